@@ -43,6 +43,8 @@ pub use document::{Cell, Document, Tokenised, field_name};
 pub use error::{BadRecord, Cause, Error};
 pub use extras::{Extras, IdPattern};
 pub use formats::InputFormat;
+#[cfg(feature = "arrow")]
+pub use formats::frame::Frame;
 pub use lists::{Row, Table, read_table, read_table_start, read_terms};
 pub use options::ReadOptions;
 pub use source::Input;

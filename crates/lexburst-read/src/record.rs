@@ -177,8 +177,7 @@ impl<'a> RecordBuilder<'a> {
         }
         let mut id = std::mem::take(&mut self.id);
         if id.is_empty() {
-            let (joint, sheet) = self.source.sheet.as_deref().map_or(("", ""), |sheet| (":", sheet));
-            id = [self.source.stem(), joint, sheet, ":", itoa::Buffer::new().format(row)].concat();
+            id = self.source.row_id(row);
         }
         if let Some(sheet) = &self.source.sheet
             && let Role::Field(number) = self.role("sheet")

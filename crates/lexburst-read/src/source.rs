@@ -26,6 +26,14 @@ pub enum Input {
         /// Its contents.
         bytes: Arc<[u8]>,
     },
+    /// A table held in memory. Rows that have no id are known by their numbers, from 0.
+    #[cfg(feature = "arrow")]
+    Frame {
+        /// What messages and the field `file` call it.
+        name: String,
+        /// Its rows.
+        frame: crate::Frame,
+    },
 }
 
 /// A path as typed on a command line, where `-` is standard input.
@@ -114,6 +122,10 @@ impl Source {
             Input::Path(path) => Box::new(File::open(path)?),
             Input::Stdin => Box::new(io::stdin()),
             Input::Bytes { bytes, .. } => Box::new(Cursor::new(bytes.clone())),
+            #[cfg(feature = "arrow")]
+            Input::Frame { frame, .. } => {
+                Box::new(Cursor::new(frame.json_lines(self, None).map_err(io::Error::other)?))
+            }
         })
     }
 
@@ -126,7 +138,19 @@ impl Source {
             Input::Path(path) => path.display().to_string(),
             Input::Stdin => "standard input".to_owned(),
             Input::Bytes { name, .. } => name.clone(),
+            #[cfg(feature = "arrow")]
+            Input::Frame { name, .. } => name.clone(),
         }
+    }
+
+    /// The id of a row that has none of its own.
+    pub fn row_id(&self, row: u64) -> String {
+        #[cfg(feature = "arrow")]
+        if self.is_only_input && matches!(self.input, Input::Frame { .. }) {
+            return row.to_string();
+        }
+        let (joint, sheet) = self.sheet.as_deref().map_or(("", ""), |sheet| (":", sheet));
+        [self.stem(), joint, sheet, ":", itoa::Buffer::new().format(row)].concat()
     }
 
     /// The relative path less its extensions.

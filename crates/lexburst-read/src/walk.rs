@@ -43,6 +43,8 @@ pub fn named(input: &Input, run: &Arc<Run>) -> Source {
         Input::Path(path) => (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), None),
         Input::Stdin => ("stdin".to_owned(), None),
         Input::Bytes { name, bytes } => (name.clone(), Some(bytes.len() as u64)),
+        #[cfg(feature = "arrow")]
+        Input::Frame { name, .. } => (name.clone(), None),
     };
     Source::new(input.clone(), file, size, Found::Named, run)
 }

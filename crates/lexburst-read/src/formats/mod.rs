@@ -22,6 +22,8 @@ mod cited;
 mod delimited;
 mod docx;
 mod epub;
+#[cfg(feature = "arrow")]
+pub mod frame;
 mod html;
 pub mod json;
 pub mod jsonl;
@@ -205,6 +207,10 @@ pub fn open(source: Arc<Source>) -> Opened<dyn Reader> {
 }
 
 fn open_as_identified(source: Arc<Source>) -> Opened<dyn Reader> {
+    #[cfg(feature = "arrow")]
+    if let crate::Input::Frame { frame, .. } = &source.input {
+        return frame.open(source.clone());
+    }
     let bytes = Unpacked::open(&source)?;
     if let Some(format) = identify::binary_format(&source, bytes.head()) {
         let contents = bytes.into_contents(&source)?;
@@ -217,8 +223,14 @@ fn open_as_identified(source: Arc<Source>) -> Opened<dyn Reader> {
 
 /// Opens a side table as text, of which only `most_rows` may be wanted. Of a workbook, that is the first sheet
 /// with any cells.
-#[cfg_attr(not(feature = "parquet"), expect(unused_variables))]
+#[cfg_attr(not(feature = "arrow"), expect(unused_variables))]
 pub fn open_table(source: Arc<Source>, most_rows: Option<usize>) -> Result<TextStream, Error> {
+    #[cfg(feature = "arrow")]
+    if let crate::Input::Frame { frame, .. } = &source.input {
+        let lines =
+            frame.json_lines(&source, most_rows).map_err(|cause| Error::Line(source.bad_file(cause)))?;
+        return TextStream::of_text(source, lines);
+    }
     let bytes = Unpacked::open(&source)?;
     #[cfg(feature = "parquet")]
     if identify::binary_format(&source, bytes.head()) == Some(InputFormat::Parquet) {

@@ -24,6 +24,7 @@ pub(super) fn can_look(input: &Input) -> bool {
     match input {
         Input::Path(path) => path.is_file(),
         Input::Bytes { .. } => true,
+        Input::Frame { frame, .. } => frame.is_held(),
         Input::Stdin => false,
     }
 }

@@ -1,35 +1,27 @@
 //! Parquet: one document a row, with lists and nested fields as in JSON.
 
-mod values;
-
 use std::io::BufReader;
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
-use arrow_schema::DataType;
+use arrow_schema::ArrowError;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
 };
 use parquet::file::reader::{ChunkReader, Length};
-use serde_json::Value;
 
-use self::values::Values;
+use super::frame::rows::{self, ROW_BYTES, SAMPLE_ROWS};
 use super::{Opened, Piece, Reader};
 use crate::guard::guarded;
 use crate::layout::{FieldSample, Layout};
-use crate::limits::FIELDS;
-use crate::notes::Note;
 use crate::slice::Slice;
 use crate::source::Source;
 use crate::stream::BLOCK;
 use crate::unpack::Contents;
-use crate::{Cause, Cell, Error, Parsed, field_name};
+use crate::{Cause, Error, Parsed};
 
 /// A group of rows up to this size is unpacked where it is parsed. A larger one is read in turn.
 const SMALL_GROUP: u64 = 4 * BLOCK as u64;
-/// What a row costs in memory besides its values.
-const ROW_BYTES: u64 = 128;
-const SAMPLE_ROWS: usize = 200;
 
 impl Length for Slice {
     fn len(&self) -> u64 {
@@ -72,24 +64,7 @@ pub(super) fn json_lines(
 ) -> Result<String, Cause> {
     let table = Table::load(source, contents)?;
     let batches = table.rows((0..table.groups()).collect(), most_rows.unwrap_or(1024))?;
-    let mut values = Values::new(source, &table.layout);
-    let mut lines = String::new();
-    for batch in batches.take(most_rows.map_or(usize::MAX, |_| 1)) {
-        let batch = batch.map_err(Cause::damaged)?;
-        table.contents.allowance.spend(batch.get_array_memory_size() as u64)?;
-        for row in 0..batch.num_rows() {
-            values.put_row(&batch, row)?;
-            let members = values.builder.take_fields().into_iter().map(|(name, cell)| {
-                let value = match cell {
-                    Cell::One(value) => Value::from(value),
-                    Cell::List(values) => Value::from(values),
-                };
-                format!("{}:{value}", Value::from(&*name))
-            });
-            lines.extend(["{", &Vec::from_iter(members).join(","), "}\n"]);
-        }
-    }
-    Ok(lines)
+    rows::json_lines(source, batches.map(|batch| table.admit(batch)), most_rows)
 }
 
 impl Table {
@@ -108,7 +83,7 @@ impl Table {
     fn extent(&self, group: usize) -> (u64, u64) {
         let group = self.metadata.metadata().row_group(group);
         let rows = group.num_rows().max(0) as u64;
-        (rows, (group.total_byte_size().max(0) as u64).saturating_add(rows.saturating_mul(ROW_BYTES)))
+        (rows, (group.total_byte_size().max(0) as u64).saturating_add(rows.saturating_mul(ROW_BYTES as u64)))
     }
 
     fn rows(&self, groups: Vec<usize>, at_a_time: usize) -> Result<ParquetRecordBatchReader, Cause> {
@@ -122,46 +97,16 @@ impl Table {
     fn sample(&self) -> Result<Vec<FieldSample>, Cause> {
         let size = (0..self.groups()).map(|group| self.extent(group).1).fold(0, u64::saturating_add);
         self.contents.allowance.spend(size)?;
-        let mut names = Vec::new();
-        self.metadata
-            .schema()
-            .fields()
-            .iter()
-            .for_each(|field| leaves(field.name(), field.data_type(), &mut names));
-        if names.len() > FIELDS {
-            return Err(Cause::TooManyFields);
-        }
-        let mut samples: Vec<_> = names.into_iter().map(FieldSample::new).collect();
-        if samples.iter().any(|sample| sample.name == "text") {
-            return Ok(samples);
-        }
-        let Some(batch) = self.rows((0..self.groups()).collect(), SAMPLE_ROWS)?.next() else {
-            return Ok(samples);
-        };
-        let (batch, no_layout) = (batch.map_err(Cause::damaged)?, Layout::default());
-        let mut values = Values::new(&self.source, &no_layout);
-        for row in 0..batch.num_rows() {
-            values.put_row(&batch, row)?;
-            for (name, cell) in values.builder.take_fields() {
-                if let Some(sample) = samples.iter_mut().find(|sample| *sample.name == *name) {
-                    cell.values().iter().for_each(|value| sample.add(value));
-                }
-            }
-        }
-        Ok(samples)
+        rows::sample(&self.source, self.metadata.schema(), || {
+            self.rows((0..self.groups()).collect(), SAMPLE_ROWS)?.next().transpose().map_err(Cause::damaged)
+        })
     }
-}
 
-/// The names of the fields that a column gives.
-fn leaves(path: &str, kind: &DataType, names: &mut Vec<String>) {
-    match kind {
-        DataType::Struct(fields) => {
-            fields
-                .iter()
-                .for_each(|field| leaves(&format!("{path}.{}", field.name()), field.data_type(), names));
-        }
-        DataType::List(item) => leaves(path, item.data_type(), names),
-        _ => names.push(field_name(path)),
+    fn admit(&self, batch: Result<RecordBatch, ArrowError>) -> Result<RecordBatch, Cause> {
+        let batch = batch.map_err(Cause::damaged)?;
+        // A dictionary may repeat one long value in every row.
+        self.contents.allowance.spend(batch.get_array_memory_size() as u64)?;
+        Ok(batch)
     }
 }
 
@@ -211,7 +156,7 @@ impl Reader for Groups {
 
 struct Rows {
     table: Arc<Table>,
-    batches: Box<dyn Iterator<Item = Result<RecordBatch, arrow_schema::ArrowError>> + Send>,
+    batches: Box<dyn Iterator<Item = Result<RecordBatch, ArrowError>> + Send>,
     first_row: u64,
     size: usize,
 }
@@ -223,24 +168,6 @@ impl Piece for Rows {
 
     fn parse(self: Box<Self>, parsed: &mut Parsed) -> Result<(), Error> {
         let Rows { table, batches, first_row, .. } = *self;
-        let mut values = Values::new(&table.source, &table.layout);
-        let read = || {
-            let mut number = first_row;
-            for batch in batches {
-                let batch = batch.map_err(Cause::damaged)?;
-                // A dictionary may repeat one long value in every row.
-                table.contents.allowance.spend(batch.get_array_memory_size() as u64)?;
-                for row in 0..batch.num_rows() {
-                    values.put_row(&batch, row)?;
-                    parsed.documents.push(values.builder.finish_row(number));
-                    number += 1;
-                }
-            }
-            Ok(())
-        };
-        let result = guarded(read).flatten();
-        table.source.note(Note::BinaryValues, values.binary);
-        values.builder.close();
-        result.map_err(|cause| table.source.fault(cause))
+        rows::parse(&table.source, &table.layout, batches.map(|batch| table.admit(batch)), first_row, parsed)
     }
 }
