@@ -1,0 +1,235 @@
+//! A sparse matrix, stored row by row (CSR). A row is usually a document, and a column a term.
+
+use rayon::prelude::*;
+
+/// How many rows a thread makes at a time.
+const SHARE: usize = 256;
+
+/// Compressed sparse rows. The columns of each row ascend.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Csr<T> {
+    width: usize,
+    starts: Vec<usize>,
+    columns: Vec<u32>,
+    values: Vec<T>,
+}
+
+/// The stored cells of one row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Row<'a, T> {
+    /// Their columns, ascending.
+    pub columns: &'a [u32],
+    /// Their values.
+    pub values: &'a [T],
+}
+
+impl<'a, T: Copy> Row<'a, T> {
+    /// Each column with its value.
+    #[inline]
+    pub fn iter(self) -> impl ExactSizeIterator<Item = (usize, T)> + Clone + 'a {
+        self.columns.iter().zip(self.values).map(|(&column, &value)| (column as usize, value))
+    }
+}
+
+impl Row<'_, f32> {
+    /// The product with a dense vector.
+    #[inline]
+    pub fn dot(self, dense: &[f32]) -> f32 {
+        // Four sums, so that no addition waits for the one before.
+        let mut sums = [0.0; 4];
+        let ((columns, last_columns), (values, last_values)) =
+            (self.columns.as_chunks::<4>(), self.values.as_chunks::<4>());
+        for (columns, values) in columns.iter().zip(values) {
+            (0..4).for_each(|lane| sums[lane] += values[lane] * dense[columns[lane] as usize]);
+        }
+        let last = Row { columns: last_columns, values: last_values };
+        last.iter().fold(sums.iter().sum(), |sum, (column, value)| sum + value * dense[column])
+    }
+
+    /// Adds a multiple of the row to a dense vector.
+    #[inline]
+    pub fn add_to(self, dense: &mut [f32], times: f32) {
+        self.iter().for_each(|(column, value)| dense[column] += times * value);
+    }
+}
+
+impl<T: Copy + Send + Sync> Csr<T> {
+    /// A matrix of `width` columns and no rows yet.
+    pub fn new(width: usize) -> Self {
+        Self { width, starts: vec![0], columns: Vec::new(), values: Vec::new() }
+    }
+
+    /// A matrix from the `(column, value)` cells of each row, in ascending order of column.
+    pub fn from_rows<R: IntoIterator<Item = (u32, T)>>(
+        width: usize,
+        rows: impl IntoIterator<Item = R>,
+    ) -> Self {
+        let mut matrix = Self::new(width);
+        rows.into_iter().for_each(|cells| matrix.push_row(cells));
+        matrix
+    }
+
+    /// Makes each of `rows` rows on all cores. `fill` gives its cells to an empty list, by ascending column.
+    pub fn build(rows: usize, width: usize, fill: impl Fn(usize, &mut Vec<(u32, T)>) + Sync) -> Self {
+        let share = |share: usize| {
+            let (mut part, mut cells) = (Self::new(width), Vec::new());
+            for row in share * SHARE..rows.min((share + 1) * SHARE) {
+                cells.clear();
+                fill(row, &mut cells);
+                part.push_cells(&cells);
+            }
+            part
+        };
+        Self::stacked(width, (0..rows.div_ceil(SHARE)).into_par_iter().map(share).collect())
+    }
+
+    /// The rows of `parts`, one after another.
+    pub fn stacked(width: usize, parts: Vec<Self>) -> Self {
+        let mut starts = vec![0];
+        for part in &parts {
+            let before = starts[starts.len() - 1];
+            starts.extend(part.starts[1..].iter().map(|start| before + start));
+        }
+        let (columns, values): (Vec<_>, Vec<_>) =
+            parts.into_iter().map(|part| (part.columns, part.values)).unzip();
+        let (columns, values) = rayon::join(move || joined(columns), move || joined(values));
+        Self { width, starts, columns, values }
+    }
+
+    /// Adds a row from its `(column, value)` cells, in ascending order of column.
+    pub fn push_row(&mut self, cells: impl IntoIterator<Item = (u32, T)>) {
+        self.push_cells(&Vec::from_iter(cells));
+    }
+
+    /// [`Csr::push_row`] from a list.
+    pub fn push_cells(&mut self, cells: &[(u32, T)]) {
+        debug_assert!(cells.is_sorted_by(|a, b| a.0 < b.0), "columns ascend");
+        assert!(cells.last().is_none_or(|last| (last.0 as usize) < self.width), "columns exist");
+        self.columns.extend(cells.iter().map(|cell| cell.0));
+        self.values.extend(cells.iter().map(|cell| cell.1));
+        self.starts.push(self.columns.len());
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of stored cells.
+    pub fn cells(&self) -> usize {
+        self.values.len()
+    }
+
+    /// One row.
+    #[inline]
+    pub fn row(&self, row: usize) -> Row<'_, T> {
+        let cells = self.starts[row]..self.starts[row + 1];
+        Row { columns: &self.columns[cells.clone()], values: &self.values[cells] }
+    }
+
+    /// Every row, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Row<'_, T>> + Clone {
+        (0..self.rows()).map(|row| self.row(row))
+    }
+
+    /// The matrix of only these rows, in this order.
+    pub fn select_rows(&self, rows: &[u32]) -> Self {
+        let rows = rows.iter().map(|&row| self.row(row as usize));
+        let cells = rows.clone().map(|row| row.columns.len()).sum();
+        let (mut columns, mut values) = (Vec::with_capacity(cells), Vec::with_capacity(cells));
+        let mut starts = vec![0];
+        for row in rows {
+            columns.extend_from_slice(row.columns);
+            values.extend_from_slice(row.values);
+            starts.push(columns.len());
+        }
+        Self { width: self.width, starts, columns, values }
+    }
+
+    /// The matrix of only these columns, which ascend, numbered again from 0.
+    pub fn select_columns(&self, kept: &[u32]) -> Self {
+        let mut places = vec![None; self.width];
+        (0..).zip(kept).for_each(|(place, &column)| places[column as usize] = Some(place));
+        self.renumbered(kept.len(), &places)
+    }
+
+    /// A matrix of `width` columns in which each column has its new place, or is dropped. Places must ascend.
+    pub fn renumbered(&self, width: usize, places: &[Option<u32>]) -> Self {
+        Self::build(self.rows(), width, |row, cells| {
+            cells.extend(self.row(row).iter().filter_map(|(column, value)| Some((places[column]?, value))))
+        })
+    }
+
+    /// For each column, how many rows store a cell in it: a term's document frequency.
+    pub fn column_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.width];
+        self.columns.iter().for_each(|&column| counts[column as usize] += 1);
+        counts
+    }
+
+    /// The matrix with rows and columns exchanged.
+    pub fn transposed(&self) -> Self {
+        let mut starts = vec![0];
+        starts.extend(self.column_counts().into_iter().scan(0, |end, count| {
+            *end += count as usize;
+            Some(*end)
+        }));
+        let (mut next, mut columns, mut values) =
+            (starts.clone(), vec![0; self.cells()], self.values.clone());
+        for (number, row) in (0..).zip(self.iter()) {
+            for (column, value) in row.iter() {
+                (columns[next[column]], values[next[column]]) = (number, value);
+                next[column] += 1;
+            }
+        }
+        Self { width: self.rows(), starts, columns, values }
+    }
+
+    /// Where each row starts (and the last ends), and the column and value of each cell: SciPy's `indptr`,
+    /// `indices` and `data`.
+    pub fn into_parts(self) -> (Vec<usize>, Vec<u32>, Vec<T>) {
+        (self.starts, self.columns, self.values)
+    }
+}
+
+/// As `concat`, but each part is freed once it is copied.
+fn joined<T>(parts: Vec<Vec<T>>) -> Vec<T> {
+    let mut whole = Vec::with_capacity(parts.iter().map(Vec::len).sum());
+    parts.into_iter().for_each(|part| whole.extend(part));
+    whole
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn sparse(dense: &[Vec<f32>], width: usize) -> Csr<f32> {
+        Csr::build(dense.len(), width, |row, cells| {
+            cells.extend((0..).zip(dense[row].iter().copied()).filter(|cell| cell.1 != 0.0))
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(16))]
+        #[test]
+        fn agrees_with_a_dense_matrix(
+            dense in prop::collection::vec(prop::collection::vec((0..3u8).prop_map(f32::from), 9), 2..600)
+        ) {
+            let matrix = sparse(&dense, 9);
+            let turned = Vec::from_iter((0..9).map(|column| Vec::from_iter(dense.iter().map(|row| row[column]))));
+            prop_assert_eq!(matrix.transposed(), sparse(&turned, dense.len()));
+            prop_assert_eq!(matrix.select_rows(&[1, 0]), sparse(&[dense[1].clone(), dense[0].clone()], 9));
+            let narrow = Vec::from_iter(dense.iter().map(|row| vec![row[2], row[7]]));
+            prop_assert_eq!(matrix.select_columns(&[2, 7]), sparse(&narrow, 2));
+            let product: f32 = dense[0].iter().zip(&dense[1]).map(|(a, b)| a * b).sum();
+            prop_assert_eq!(matrix.row(0).dot(&dense[1]), product);
+        }
+    }
+}

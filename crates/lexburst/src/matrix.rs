@@ -1,0 +1,97 @@
+//! A view as a matrix of counts, with a row for each document and a column for each term.
+
+use lexburst_index::View;
+use lexburst_stats::sparse::Csr;
+use rayon::prelude::*;
+
+use crate::{Context, Result};
+
+/// How often each term of the vocabulary occurs in each document. This is a stage of progress.
+pub(crate) fn counts(view: &View, context: &Context) -> Result<Csr<u32>> {
+    let terms = view.vocabulary().len();
+    context.progress.begin("Counting", Some(view.tokens()));
+    let parts = view.shares().into_par_iter().map_init(
+        || (view.reader(), RowCounter::new(terms)),
+        |(reader, counter), (documents, tokens)| {
+            let mut part = Csr::new(terms);
+            for document in documents {
+                reader.occurrences(document, |found| counter.add(found.term))?;
+                part.push_cells(counter.finish());
+            }
+            context.progress.step(tokens)?;
+            Ok(part)
+        },
+    );
+    Ok(Csr::stacked(terms, parts.collect::<Result<_>>()?))
+}
+
+/// Counts the terms of one document, and yields them in order without sorting: a bit marks each term that
+/// was met, and a bit of a second level each word of those bits.
+struct RowCounter {
+    counts: Vec<u32>,
+    met: Vec<u64>,
+    words_met: Vec<u64>,
+    cells: Vec<(u32, u32)>,
+}
+
+impl RowCounter {
+    fn new(terms: usize) -> Self {
+        let (met, words_met) = (vec![0; terms.div_ceil(64)], vec![0; terms.div_ceil(64 * 64)]);
+        Self { counts: vec![0; terms], met, words_met, cells: Vec::new() }
+    }
+
+    #[inline]
+    fn add(&mut self, term: u32) {
+        let term = term as usize;
+        self.counts[term] += 1;
+        self.met[term / 64] |= 1 << (term % 64);
+        self.words_met[term / (64 * 64)] |= 1 << (term / 64 % 64);
+    }
+
+    fn finish(&mut self) -> &[(u32, u32)] {
+        self.cells.clear();
+        for (high, words) in self.words_met.iter_mut().enumerate().filter(|(_, words)| **words != 0) {
+            for word in take_bits(words).map(|bit| 64 * high + bit) {
+                for term in take_bits(&mut self.met[word]).map(|bit| 64 * word + bit) {
+                    self.cells.push((term as u32, std::mem::take(&mut self.counts[term])));
+                }
+            }
+        }
+        &self.cells
+    }
+}
+
+/// Clears a word, and yields the places of the bits that were set.
+#[inline]
+fn take_bits(word: &mut u64) -> impl Iterator<Item = usize> + use<> {
+    let mut bits = std::mem::take(word);
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(place)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn rows_are_counted_in_order(rows in prop::collection::vec(prop::collection::vec(0..9000u32, 0..300), 1..4)) {
+            let mut counter = RowCounter::new(9000);
+            for row in rows {
+                let mut expected = BTreeMap::new();
+                for term in row {
+                    counter.add(term);
+                    *expected.entry(term).or_insert(0) += 1;
+                }
+                prop_assert_eq!(counter.finish(), Vec::from_iter(expected));
+            }
+        }
+    }
+}
