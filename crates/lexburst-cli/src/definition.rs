@@ -35,6 +35,11 @@ pub(crate) struct Machine {
     #[arg(long, value_name = "N", default_value_t = Context::DEFAULT_SEED)]
     pub seed: u64,
 
+    /// How much memory to use, such as 500M or 8G; larger work takes more passes or temporary files, and
+    /// gives the same answer
+    #[arg(long, value_name = "SIZE", default_value_t)]
+    pub memory: lexburst::Memory,
+
     /// How many threads to use, which never changes the answer [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -102,13 +107,7 @@ pub(crate) fn print_completions(matches: &ArgMatches) -> anyhow::Result<()> {
 fn analysis(analysis: &lexburst::Command) -> Command {
     let about = analysis.about;
     let command = Sources::augment_args(analysis.options().next_help_heading(None));
-    with_help(
-        Output::add_to(command, about.figure),
-        about.summary,
-        about.details,
-        about.example,
-        about.columns,
-    )
+    with_help(Output::add_to(command, analysis), about.summary, about.details, about.example, about.columns)
 }
 
 fn example(name: &str, arguments: &str) -> String {

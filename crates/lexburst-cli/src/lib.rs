@@ -14,7 +14,6 @@ use std::io::{self, Write};
 use clap::{ArgMatches, FromArgMatches};
 use definition::Machine;
 pub use definition::command;
-use lexburst::analyses::COMMANDS;
 use lexburst::{Context, Error};
 use progress::Bars;
 
@@ -42,9 +41,10 @@ fn dispatch(matches: &ArgMatches, context: &mut Context, bars: &Bars) -> anyhow:
     }
     let machine = Machine::from_arg_matches(matches)?;
     context.seed = machine.seed;
+    context.memory = machine.memory;
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(machine.threads.map_or(0, usize::from)).build()?;
-    threads.install(|| match COMMANDS.iter().find(|command| command.about.name == name) {
+    threads.install(|| match lexburst::Command::named(name) {
         Some(command) => analyse::run(command, matches, context, bars),
         None if name == simulate::NAME => simulate::run(matches, context),
         None => index::run(matches, context),

@@ -2,10 +2,10 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use lexburst_index::{Progress, Silent};
+use lexburst_index::{Memory, Progress, Silent};
 use lexburst_plot::Figure;
 
-use crate::{Files, LocalFiles, Result};
+use crate::{Files, LocalFiles, Product, Result};
 
 /// The surroundings of one run.
 pub struct Context<'a> {
@@ -15,8 +15,12 @@ pub struct Context<'a> {
     pub files: &'a dyn Files,
     /// The seed of every random choice.
     pub seed: u64,
+    /// How much memory the work may use.
+    pub memory: Memory,
     /// Whether the outcome should have a figure.
     pub wants_figure: bool,
+    /// Which of the analysis's products are wanted.
+    pub products: &'a [Product],
     /// If only so many rows of each group will be shown, an analysis whose rows are costly may leave
     /// the others unmade.
     pub rows_shown: Option<usize>,
@@ -31,7 +35,9 @@ impl Default for Context<'_> {
             progress: &Silent,
             files: &LocalFiles,
             seed: Self::DEFAULT_SEED,
+            memory: Memory::default(),
             wants_figure: false,
+            products: &[],
             rows_shown: None,
             notes: Mutex::default(),
         }

@@ -39,7 +39,7 @@ pub use analysis::{About, Analysis, Digest, FileAnalysis, Needs, Outcome};
 pub use context::Context;
 pub use corpus::{Corpus, CorpusOptions};
 pub use error::{Error, Result};
-pub use lexburst_index::{self as index, Progress};
+pub use lexburst_index::{self as index, Memory, Progress};
 pub use lexburst_plot as plot;
 pub use lexburst_read as read;
 pub use lexburst_text as text;
