@@ -19,10 +19,12 @@ pub(crate) fn run(
     bars: &Bars,
 ) -> anyhow::Result<()> {
     let Sources { corpus, options } = Sources::from_arg_matches(matches)?;
-    let output = Output::from_matches(matches)?;
+    let output = Output::from_matches(matches, command.products)?;
     let files = Inputs(&output);
     let (wants_figure, rows_shown) = (output.wants_figure(), output.rows_shown());
-    let own = Context { files: &files, wants_figure, rows_shown, notes: Mutex::default(), ..*context };
+    let products = &output.products();
+    let own =
+        Context { files: &files, wants_figure, products, rows_shown, notes: Mutex::default(), ..*context };
     let outcome = command.request(matches)?.run_on(&corpus, &options, &own);
     own.take_notes().into_iter().for_each(|note| context.note(note));
     let outcome = outcome?;

@@ -1,5 +1,6 @@
 //! Where results go, and in which format.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgMatches, Command, ValueEnum, value_parser};
 use lexburst::export::Format;
 use lexburst::options::heading;
-use lexburst::{About, Error, Outcome};
+use lexburst::{About, Error, Outcome, Product, Role};
 
 use crate::terminal::{self, Screen};
 
@@ -20,52 +21,83 @@ pub(crate) struct Output {
     /// None for an aligned table.
     format: Option<Format>,
     plot: Option<PathBuf>,
+    /// What takes the table's place, and whether the user asked for it.
+    instead: Option<(Product, bool)>,
+    beside: Vec<(Product, PathBuf)>,
 }
 
 impl Output {
-    /// Adds the options, with `--plot` among the command's own if it has a `figure`.
-    pub fn add_to(command: Command, figure: Option<&str>) -> Command {
+    /// Adds the options, with those for the analysis's figure and products among its own.
+    pub fn add_to(command: Command, analysis: &lexburst::Command) -> Command {
         let path = |name| Arg::new(name).long(name).value_name("FILE").value_parser(value_parser!(PathBuf));
-        let plot = figure.map(|figure| path("plot").help(format!("Draw {figure}, as SVG or PNG")));
-        let formats = Format::value_variants().iter().filter_map(Format::to_possible_value);
+        let plot =
+            analysis.about.figure.map(|figure| path("plot").help(format!("Draw {figure}, as SVG or PNG")));
+        let (beside, instead): (Vec<&Product>, _) =
+            analysis.products.iter().partition(|product| product.role == Role::Beside);
+        let own_formats = instead.iter().map(|product| PossibleValue::new(product.name).help(product.help));
+        let formats =
+            Format::value_variants().iter().filter_map(Format::to_possible_value).chain(own_formats);
+        let beside = beside.iter().map(|product| path(product.name).help(product.help));
+        let usual = instead.iter().find(|product| product.role == Role::Default);
         let aligned = PossibleValue::new(ALIGNED).help("Aligned and rounded, for reading");
         let format = Arg::new("format")
             .long("format")
             .value_name("FORMAT")
             .value_parser(PossibleValuesParser::new([aligned].into_iter().chain(formats)))
-            .help("The format of the results [default: by extension; table on a terminal, tsv in a pipe]");
-        let file =
-            path("output").short('o').help("Write every row to FILE, in the format that its extension names");
-        command.next_help_heading(None).args(plot).arg(file).next_help_heading(heading::RESULTS).arg(format)
+            .help(format!(
+                "The format of the results [default: by extension; {}]",
+                usual.map_or("table on a terminal, tsv in a pipe", |product| product.name)
+            ));
+        let file = path("output").short('o').help(match usual {
+            Some(_) => "Write the result to FILE; with a table's extension, such as .csv, write the table",
+            None => "Write every row to FILE, in the format that its extension names",
+        });
+        let command = command.next_help_heading(None).args(plot).args(beside).arg(file);
+        command.next_help_heading(heading::RESULTS).arg(format)
     }
 
     /// Finds, before any work is done, what would keep the results from being written.
-    pub fn from_matches(matches: &ArgMatches) -> Result<Self, Error> {
+    pub fn from_matches(matches: &ArgMatches, products: &[Product]) -> Result<Self, Error> {
         let path = |name| matches.try_get_one::<PathBuf>(name).ok().flatten().cloned();
         let (file, plot) = (path("output").filter(|file| file.as_os_str() != "-"), path("plot"));
         let on_terminal = file.is_none() && io::stdout().is_terminal();
-        let format = match (matches.get_one::<String>("format"), &file) {
-            (Some(name), _) => Format::from_str(name, false).ok(),
-            (None, Some(file)) => Some(format_of(file)?),
-            (None, None) => (!on_terminal).then_some(Format::Tsv),
+        let named = matches.get_one::<String>("format");
+        let instead = product_instead(products, named, file.as_deref());
+        let format = match (named, &file) {
+            (Some(name), _) if instead.is_none() => Format::from_str(name, false).ok(),
+            (None, Some(file)) if instead.is_none() => Some(format_of(file)?),
+            _ => (!on_terminal).then_some(Format::Tsv),
         };
-        if on_terminal && format.is_some_and(|format| !format.is_text()) {
+        let is_text =
+            format.is_none_or(Format::is_text) && instead.is_none_or(|(product, _)| product.is_text);
+        if on_terminal && !is_text {
             return Err(Error::Usage("this format is not text; name a file for it with -o".into()));
         }
         if plot.as_ref().is_some_and(|plot| !["svg", "png"].contains(&extension(plot).as_str())) {
             return Err(Error::Usage("the name of a --plot must end in .svg or .png".into()));
         }
-        let absolute = |path: &PathBuf| std::path::absolute(path).ok();
-        if file.is_some() && file.as_ref().map(absolute) == plot.as_ref().map(absolute) {
-            return Err(Error::Usage("-o and --plot name the same file".into()));
+        let beside = products.iter().filter(|product| product.role == Role::Beside);
+        let beside = beside.filter_map(|product| Some((*product, path(product.name)?))).collect();
+        let output = Self { file, format, plot, instead, beside };
+        let mut names = HashSet::new();
+        if let Some(file) = output.files().find(|file| !names.insert(std::path::absolute(file).ok())) {
+            return Err(Error::Usage(format!("two results name the same file, {}", file.display())));
         }
-        let output = Self { file, format, plot };
         output.files().try_for_each(require_folder)?;
         Ok(output)
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.file.iter().chain(&self.plot).map(PathBuf::as_path)
+        self.file
+            .iter()
+            .chain(&self.plot)
+            .chain(self.beside.iter().map(|(_, file)| file))
+            .map(PathBuf::as_path)
+    }
+
+    pub fn products(&self) -> Vec<Product> {
+        let instead = self.instead.map(|(product, _)| product);
+        self.beside.iter().map(|(product, _)| *product).chain(instead).collect()
     }
 
     /// The file for the table, if there is one of that name already.
@@ -85,6 +117,17 @@ impl Output {
     }
 
     pub fn write(&self, outcome: &Outcome, about: &About) -> anyhow::Result<()> {
+        let made = |product: Product| {
+            let lacking = || Error::Usage(format!("these options make nothing for {}", product.name));
+            outcome.product(product).ok_or_else(lacking)
+        };
+        let instead = match self.instead {
+            Some((product, true)) => Some(made(product)?),
+            instead => instead.and_then(|(product, _)| outcome.product(product)),
+        };
+        for (product, file) in &self.beside {
+            save(file, made(*product)?.to_vec())?;
+        }
         // The figure comes first, so that a pipe that closes early does not lose it.
         if let Some((plot, figure)) = self.plot.as_ref().zip(outcome.figure.as_ref()) {
             save(
@@ -92,9 +135,10 @@ impl Output {
                 if extension(plot) == "png" { figure.to_png()? } else { figure.to_svg().into_bytes() },
             )?;
         }
-        let write = |out: &mut (dyn Write + Send), screen| match self.format {
-            Some(format) => format.write(&outcome.table, out),
-            None => Ok(out.write_all(terminal::render(outcome, about, screen).as_bytes())?),
+        let write = |out: &mut (dyn Write + Send), screen| match (instead, self.format) {
+            (Some(bytes), _) => Ok(out.write_all(bytes).and_then(|()| out.flush())?),
+            (None, Some(format)) => format.write(&outcome.table, out),
+            (None, None) => Ok(out.write_all(terminal::render(outcome, about, screen).as_bytes())?),
         };
         match &self.file {
             Some(file) => {
@@ -106,6 +150,21 @@ impl Output {
             None => Ok(write(&mut io::stdout(), Screen::of_stdout())?),
         }
     }
+}
+
+/// The product that takes the table's place, and whether the format or the file's extension names it.
+fn product_instead(
+    products: &[Product],
+    format: Option<&String>,
+    file: Option<&Path>,
+) -> Option<(Product, bool)> {
+    let ending = file.map(extension).unwrap_or_default();
+    let is_named =
+        |product: &Product| format.map_or(ending == product.extension, |name| name == product.name);
+    let named = products.iter().find(|product| product.role != Role::Beside && is_named(product));
+    let wants_table = format.is_some() || Format::from_str(&ending, false).is_ok();
+    let usual = products.iter().find(|product| product.role == Role::Default && !wants_table);
+    named.or(usual).map(|product| (*product, named.is_some()))
 }
 
 pub(crate) fn extension(path: &Path) -> String {

@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use frostem::Algorithm;
 
-const PORTER_MARTIN: &str = "porter-martin";
+/// Those that are not Snowball's.
+const OWN: [Stemmer; 2] = [Stemmer(Rules::PorterMartin), Stemmer::NONE];
 
 /// A stemmer, named by its language (`german`, `de`), as `porter` for the algorithm of Porter's 1980
 /// paper, or as `porter-martin` for the program that he later published.
@@ -18,9 +19,13 @@ pub struct Stemmer(Rules);
 enum Rules {
     Snowball(Algorithm),
     PorterMartin,
+    None,
 }
 
 impl Stemmer {
+    /// The stemmer named `none`, which leaves words as they are.
+    pub const NONE: Self = Self(Rules::None);
+
     /// What a word is counted as: its stem, or the word itself where the stem is empty.
     pub fn term(self, word: &str) -> Cow<'_, str> {
         Some(self.stem(word)).filter(|stem| !stem.is_empty()).unwrap_or(word.into())
@@ -46,6 +51,7 @@ impl Stemmer {
         match self.0 {
             Rules::Snowball(algorithm) => frostem::Stemmer::new(algorithm).stem(word),
             Rules::PorterMartin => porter_martin(word),
+            Rules::None => word.into(),
         }
     }
 }
@@ -81,12 +87,14 @@ impl FromStr for Stemmer {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        if name.replace('_', "-").eq_ignore_ascii_case(PORTER_MARTIN) {
-            return Ok(Self(Rules::PorterMartin));
+        let typed = name.replace('_', "-");
+        if let Some(own) = OWN.into_iter().find(|own| own.to_string().eq_ignore_ascii_case(&typed)) {
+            return Ok(own);
         }
         Algorithm::from_name(name).map(Rules::Snowball).map(Self).map_err(|_| {
-            let mut names: Vec<&str> = Algorithm::all().iter().map(|algorithm| algorithm.name()).collect();
-            names.push(PORTER_MARTIN);
+            let mut names: Vec<String> =
+                Algorithm::all().iter().map(|algorithm| algorithm.name().into()).collect();
+            names.extend(OWN.map(String::from));
             names.sort_unstable();
             format!("the stemmers are {}", names.join(", "))
         })
@@ -97,7 +105,8 @@ impl fmt::Display for Stemmer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.0 {
             Rules::Snowball(algorithm) => algorithm.name(),
-            Rules::PorterMartin => PORTER_MARTIN,
+            Rules::PorterMartin => "porter-martin",
+            Rules::None => "none",
         })
     }
 }

@@ -4,7 +4,8 @@ use lexburst_index::{Parts, View};
 use lexburst_plot::Figure;
 use serde::Serialize;
 
-use crate::{Context, Result, Source, Table};
+use crate::options::ViewOptions;
+use crate::{Context, CorpusOptions, Product, Result, Source, Table};
 
 /// The options of an analysis, which also describe and run it.
 ///
@@ -13,11 +14,31 @@ pub trait Analysis: clap::Args + Serialize + Send + Sync + 'static {
     /// What fronts say of the analysis besides its options.
     const ABOUT: About;
 
+    /// The files that it can make besides its table.
+    const PRODUCTS: &[Product] = &[];
+
+    /// Fills in its own defaults, where the user has left an option of the view unset.
+    fn adjust(&self, _view: &mut ViewOptions, _context: &Context) -> Result<()> {
+        Ok(())
+    }
+
     /// What the analysis needs of its corpus and view.
     fn needs(&self, context: &Context) -> Result<Needs<'_>>;
 
     /// Runs on a view that has what [`Analysis::needs`] asked for.
     fn run(&self, view: &View, context: &Context) -> Result<Outcome>;
+}
+
+/// An [`Analysis`] that reads its files itself, because it needs what an index does not keep.
+pub trait FileAnalysis: clap::Args + Serialize + Send + Sync + 'static {
+    /// What fronts say of the analysis besides its options.
+    const ABOUT: About;
+
+    /// The files that it can make besides its table.
+    const PRODUCTS: &[Product] = &[];
+
+    /// Runs on files, which [`Context::files`] resolves.
+    fn run(&self, sources: &[Source], options: &CorpusOptions, context: &Context) -> Result<Outcome>;
 }
 
 /// The description of an analysis.
@@ -75,6 +96,8 @@ pub struct Outcome {
     pub centred: Option<[&'static str; 3]>,
     /// How many more rows the table would have but for [`Context::rows_shown`].
     pub unmade_rows: usize,
+    /// The contents of each product that was wanted.
+    pub products: Vec<(Product, Vec<u8>)>,
 }
 
 /// A table summed up in about a screenful.
@@ -89,5 +112,23 @@ pub struct Digest {
 impl Outcome {
     pub(crate) fn new(table: Table, caption: impl Into<String>, figure: Option<Figure>) -> Self {
         Self { table, caption: caption.into(), figure, ..Self::default() }
+    }
+
+    /// Adds a product, if it is wanted.
+    pub fn with_product(
+        mut self,
+        product: Product,
+        context: &Context,
+        make: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<Self> {
+        if context.products.contains(&product) {
+            self.products.push((product, make()?));
+        }
+        Ok(self)
+    }
+
+    /// The contents of a product, if the run made it.
+    pub fn product(&self, product: Product) -> Option<&[u8]> {
+        self.products.iter().find(|(made, _)| *made == product).map(|(_, bytes)| &bytes[..])
     }
 }

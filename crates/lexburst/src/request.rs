@@ -4,22 +4,33 @@ use clap::{ArgMatches, Args, FromArgMatches};
 use lexburst_index::{Parts, Selection, TermRules, View};
 use serde_json::{Map, Value, json};
 
+use crate::analyses::COMMANDS;
 use crate::options::{ViewOptions, heading};
-use crate::{About, Analysis, Context, Corpus, CorpusOptions, Error, Needs, Outcome, Result, Source};
+use crate::{
+    About, Analysis, Context, Corpus, CorpusOptions, Error, FileAnalysis, Needs, Outcome, Product, Result,
+    Source,
+};
 
 /// An analysis as fronts know it: by its description, not its type.
 #[derive(Clone, Copy)]
 pub struct Command {
     /// What it is.
     pub about: About,
+    /// The files that it can make besides its table.
+    pub products: &'static [Product],
+    /// Whether it works on a view, rather than on files.
+    pub has_view: bool,
     add_options: fn(clap::Command) -> clap::Command,
     parse: fn(&ArgMatches) -> Result<Request, clap::Error>,
 }
 
 impl Command {
-    pub(crate) const fn of<A: Analysis>() -> Self {
+    /// The command of an analysis.
+    pub const fn of<A: Analysis>() -> Self {
         Self {
             about: A::ABOUT,
+            products: A::PRODUCTS,
+            has_view: true,
             add_options: A::augment_args,
             parse: |matches| {
                 Ok(Request::new(A::from_arg_matches(matches)?, ViewOptions::from_arg_matches(matches)?))
@@ -27,25 +38,51 @@ impl Command {
         }
     }
 
+    /// The command of an analysis that reads its files itself.
+    pub const fn on_files<A: FileAnalysis>() -> Self {
+        Self {
+            about: A::ABOUT,
+            products: A::PRODUCTS,
+            has_view: false,
+            add_options: A::augment_args,
+            parse: |matches| Ok(Request::on_files(A::from_arg_matches(matches)?)),
+        }
+    }
+
+    /// The one of [`COMMANDS`] that has this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        COMMANDS.iter().find(|command| command.about.name == name)
+    }
+
     /// Its own options and those of the view, from which a front makes flags, keywords or a form.
     pub fn options(&self) -> clap::Command {
         let own = (self.add_options)(clap::Command::new(self.about.name));
-        ViewOptions::augment_args(own.next_help_heading(heading::VIEW))
+        if self.has_view { ViewOptions::augment_args(own.next_help_heading(heading::VIEW)) } else { own }
     }
 
     /// The request that values for [`Command::options`] make.
     pub fn request(&self, matches: &ArgMatches) -> Result<Request, clap::Error> {
         (self.parse)(matches)
     }
+
+    /// The request that named values make; see [`crate::form::arguments`].
+    pub fn request_from(&self, values: &[(String, String)]) -> Result<Request> {
+        Ok(self.request(&crate::form::parse(self.options(), values)?)?)
+    }
 }
 
 /// [`Analysis`] without its type.
 trait AnyAnalysis: Send + Sync {
+    fn adjust(&self, view: &mut ViewOptions, context: &Context) -> Result<()>;
     fn needs(&self, context: &Context) -> Result<Needs<'_>>;
     fn run(&self, view: &View, context: &Context) -> Result<Outcome>;
 }
 
 impl<A: Analysis> AnyAnalysis for A {
+    fn adjust(&self, view: &mut ViewOptions, context: &Context) -> Result<()> {
+        Analysis::adjust(self, view, context)
+    }
+
     fn needs(&self, context: &Context) -> Result<Needs<'_>> {
         Analysis::needs(self, context)
     }
@@ -55,45 +92,78 @@ impl<A: Analysis> AnyAnalysis for A {
     }
 }
 
+type RunOnFiles = dyn Fn(&[Source], &CorpusOptions, &Context) -> Result<Outcome> + Send + Sync;
+
+enum Work {
+    OnView(Box<dyn AnyAnalysis>, Box<ViewOptions>),
+    OnFiles(Box<RunOnFiles>),
+}
+
 /// An analysis and its view, ready to run on any corpus.
 pub struct Request {
     name: &'static str,
-    analysis: Box<dyn AnyAnalysis>,
     settings: Value,
-    view: ViewOptions,
+    work: Work,
 }
 
 /// A request with its lists read.
 struct Plan<'a> {
+    analysis: &'a dyn AnyAnalysis,
+    view: ViewOptions,
     against: Vec<&'a [Source]>,
     selection: Selection,
     rules: TermRules,
     parts: Parts,
 }
 
+impl<'a> Plan<'a> {
+    fn new(analysis: &'a dyn AnyAnalysis, view: &ViewOptions, context: &Context) -> Result<Self> {
+        let mut view = view.clone();
+        analysis.adjust(&mut view, context)?;
+        let needs = analysis.needs(context)?;
+        let (selection, rules) = (view.selection(), view.rules(&needs, context)?);
+        let parts = needs.parts | View::parts_needed(&selection, &rules);
+        Ok(Self { analysis, view, against: needs.against, selection, rules, parts })
+    }
+}
+
 impl Request {
     /// A request to run `analysis` on a view made with the options `view`.
     pub fn new<A: Analysis>(analysis: A, view: ViewOptions) -> Self {
-        Self { name: A::ABOUT.name, settings: json!(analysis), analysis: Box::new(analysis), view }
+        let settings = json!(analysis);
+        Self { name: A::ABOUT.name, settings, work: Work::OnView(Box::new(analysis), Box::new(view)) }
+    }
+
+    /// A request to run an analysis that reads its files itself.
+    pub fn on_files<A: FileAnalysis>(analysis: A) -> Self {
+        let settings = json!(analysis);
+        let run: Box<RunOnFiles> =
+            Box::new(move |sources, options, context| analysis.run(sources, options, context));
+        Self { name: A::ABOUT.name, settings, work: Work::OnFiles(run) }
     }
 
     /// Runs on an open corpus.
     pub fn run(&self, corpus: &Corpus, context: &Context) -> Result<Outcome> {
-        self.follow(&self.plan(context)?, corpus, context)
+        match &self.work {
+            Work::OnView(analysis, view) => {
+                self.follow(&Plan::new(&**analysis, view, context)?, corpus, context)
+            }
+            Work::OnFiles(_) => self.run_on(&corpus.sources, &corpus.options, context),
+        }
     }
 
     /// Runs on files or indexes, indexing only what this request needs.
     pub fn run_on(&self, sources: &[Source], options: &CorpusOptions, context: &Context) -> Result<Outcome> {
-        let plan = self.plan(context)?;
-        options.check_used(sources.iter().chain(plan.against.iter().copied().flatten()), context)?;
-        self.follow(&plan, &Corpus::open_parts(sources, options, plan.parts, context)?, context)
-    }
-
-    fn plan(&self, context: &Context) -> Result<Plan<'_>> {
-        let needs = self.analysis.needs(context)?;
-        let (selection, rules) = (self.view.selection(), self.view.rules(&needs, context)?);
-        let parts = needs.parts | View::parts_needed(&selection, &rules);
-        Ok(Plan { against: needs.against, selection, rules, parts })
+        match &self.work {
+            Work::OnView(analysis, view) => {
+                let plan = Plan::new(&**analysis, view, context)?;
+                options.check_used(sources.iter().chain(plan.against.iter().copied().flatten()), context)?;
+                self.follow(&plan, &Corpus::open_parts(sources, options, plan.parts, context)?, context)
+            }
+            Work::OnFiles(run) => {
+                Ok(self.finish(run(sources, options, context)?, sources, options, None, context))
+            }
+        }
     }
 
     fn follow(&self, plan: &Plan, corpus: &Corpus, context: &Context) -> Result<Outcome> {
@@ -112,22 +182,25 @@ impl Request {
             };
             return Err(Error::Unsuitable(cause.into()));
         }
-        let mut outcome = self.analysis.run(&view, context)?;
-        // What the analysis chose for itself goes after what it was told.
-        let chosen = std::mem::replace(&mut outcome.table.settings, self.settings(corpus, context));
-        outcome.table.settings.extend(chosen);
-        outcome.notes = context.take_notes();
-        Ok(outcome)
+        let outcome = plan.analysis.run(&view, context)?;
+        Ok(self.finish(outcome, &corpus.sources, &corpus.options, Some(&plan.view), context))
     }
 
-    fn settings(&self, corpus: &Corpus, context: &Context) -> Map<String, Value> {
-        let parts = [
-            json!({"corpus": corpus.sources}),
-            self.settings.clone(),
-            json!(self.view),
-            json!(corpus.options),
-        ];
-        settings(self.name, &parts, context)
+    /// Adds the settings and the notes.
+    fn finish(
+        &self,
+        mut outcome: Outcome,
+        sources: &[Source],
+        options: &CorpusOptions,
+        view: Option<&ViewOptions>,
+        context: &Context,
+    ) -> Outcome {
+        let parts = [json!({"corpus": sources}), self.settings.clone(), json!(view), json!(options)];
+        // What the analysis chose for itself goes after what it was told.
+        let chosen = std::mem::replace(&mut outcome.table.settings, settings(self.name, &parts, context));
+        outcome.table.settings.extend(chosen);
+        outcome.notes = context.take_notes();
+        outcome
     }
 }
 

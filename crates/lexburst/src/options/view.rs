@@ -39,7 +39,7 @@ pub struct ViewOptions {
     #[arg(long)]
     pub keep_case: bool,
 
-    /// Count stems, by a stemmer such as porter, english or german
+    /// Count stems, by a stemmer such as porter, english or german; none counts words as they are
     #[arg(long, value_name = "NAME")]
     pub stem: Option<Stemmer>,
 
@@ -52,7 +52,7 @@ pub struct ViewOptions {
     /// Leave out the words of a language's stop list, such as english, or of a file
     ///
     /// A file has one term a line, or is a table with a `term` column. A stopped word still takes up its
-    /// position. May be repeated.
+    /// position. May be repeated. none turns off a command's own default.
     #[arg(long, value_name = "LIST")]
     pub stop: Vec<Source>,
 
@@ -103,8 +103,9 @@ impl ViewOptions {
         } else if needs.no_terms && !self.stop.is_empty() {
             context.note("--stop changes nothing here: a query finds stopped words too");
         }
+        let stemmer = self.stem.filter(|&stemmer| stemmer != Stemmer::NONE);
         let has_language =
-            self.stem.is_some() || self.stop.iter().any(|list| stop_list(&list.to_string()).is_some());
+            stemmer.is_some() || self.stop.iter().any(|list| stop_list(&list.to_string()).is_some());
         if has_language && matches!(self.layer, Layer::Upos | Layer::Xpos) {
             return Err(Error::Usage(
                 "tags are not words, so a language's stemmer or stop list cannot apply to this --layer"
@@ -116,7 +117,7 @@ impl ViewOptions {
         }
         let mut rules = TermRules {
             keep_case: self.keep_case,
-            stemmer: self.stem,
+            stemmer,
             map: self.map.as_ref().map(|source| read_map(source, context)).transpose()?.unwrap_or_default(),
             only: self
                 .terms
@@ -135,7 +136,7 @@ impl ViewOptions {
         if let Some(list) = self.terms.as_ref().filter(|_| rules.only.as_ref().is_some_and(Vec::is_empty)) {
             return Err(Error::Unsuitable(format!("{list} lists no terms")));
         }
-        for source in &self.stop {
+        for source in self.stop.iter().filter(|&list| *list != "none".into()) {
             match stop_list(&source.to_string()) {
                 Some(words) => rules.stop_words.extend(words.iter().map(|&word| word.to_owned())),
                 None => rules.stop_terms.extend(read_stop_file(source, context)?),

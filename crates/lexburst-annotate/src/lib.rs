@@ -1,0 +1,1 @@
+//! Tags, lemmas, phrases, entities and senses, for lexburst.
