@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use lexburst_index::wording::counted;
-use lexburst_index::{Builder, Built, Dedupe, Index, Parts};
+use lexburst_index::{Builder, Built, Dedupe, Index, Parts, Selection, TermRules, View};
 use lexburst_read::{Batches, Extras, IdPattern, Input, ReadOptions};
 use lexburst_text::Tokenizer;
 use serde::Serialize;
 
+use crate::kept_views::KeptViews;
 use crate::{Context, Error, Result, Source};
 
 /// How files become a corpus.
@@ -50,6 +51,7 @@ pub struct Corpus {
     pub(crate) index: Index,
     pub(crate) sources: Vec<Source>,
     pub(crate) options: CorpusOptions,
+    pub(crate) views: KeptViews,
 }
 
 /// Neighbouring sources that are read in the same way.
@@ -76,12 +78,17 @@ impl Corpus {
         let index = build(inputs, options, tokenizer, context, |builder, documents| {
             builder.save(documents, path, context.progress)
         })?;
-        Ok(Self { index, sources: sources.to_vec(), options: options.clone() })
+        Ok(Self { index, sources: sources.to_vec(), options: options.clone(), views: KeptViews::default() })
     }
 
     /// The stored form of the corpus.
     pub fn index(&self) -> &Index {
         &self.index
+    }
+
+    /// A view that has documents. The last few are kept.
+    pub(crate) fn view(&self, selection: &Selection, rules: &TermRules, context: &Context) -> Result<View> {
+        self.views.get(&self.index, selection, rules, context)
     }
 
     /// [`Corpus::open`], making only the `parts` of an index that will be used.
@@ -125,13 +132,13 @@ impl Corpus {
             ));
         }
         let options = CorpusOptions { tokenizer: Some(tokenizer), ..options.clone() };
-        Ok(Self { index, sources: sources.to_vec(), options })
+        Ok(Self { index, sources: sources.to_vec(), options, views: KeptViews::default() })
     }
 }
 
 impl CorpusOptions {
     /// Refuses options that only apply to reading where every source is already an index.
-    pub(crate) fn check_used<'a>(
+    pub fn check_used<'a>(
         &self,
         sources: impl IntoIterator<Item = &'a Source>,
         context: &Context,

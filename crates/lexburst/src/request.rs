@@ -7,8 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::analyses::COMMANDS;
 use crate::options::{ViewOptions, heading};
 use crate::{
-    About, Analysis, Context, Corpus, CorpusOptions, Error, FileAnalysis, Needs, Outcome, Product, Result,
-    Source,
+    About, Analysis, Context, Corpus, CorpusOptions, FileAnalysis, Needs, Outcome, Product, Result, Source,
 };
 
 /// An analysis as fronts know it: by its description, not its type.
@@ -172,16 +171,8 @@ impl Request {
             index =
                 index.beside(&Corpus::open_parts(sources, &corpus.options, plan.parts, context)?.index)?;
         }
-        let view = context
-            .noting(|notes| View::new(&index, &plan.selection, &plan.rules, context.progress, notes))?;
-        if view.documents() == 0 {
-            let cause = if index.documents() == 0 {
-                "the corpus has no documents"
-            } else {
-                "no document meets the conditions"
-            };
-            return Err(Error::Unsuitable(cause.into()));
-        }
+        let views = if plan.against.is_empty() { corpus.views.clone() } else { Default::default() };
+        let view = views.get(&index, &plan.selection, &plan.rules, context)?;
         let outcome = plan.analysis.run(&view, context)?;
         Ok(self.finish(outcome, &corpus.sources, &corpus.options, Some(&plan.view), context))
     }

@@ -98,6 +98,23 @@ impl Table {
         &self.groups
     }
 
+    /// A table of only these rows, in this order, and in no groups.
+    pub fn with_rows(&self, rows: &[usize]) -> Self {
+        fn some<A: arrow_array::ArrayAccessor, B: FromIterator<Option<A::Item>>>(
+            cells: A,
+            rows: &[usize],
+        ) -> B {
+            rows.iter().map(|&row| cells.is_valid(row).then(|| cells.value(row))).collect()
+        }
+        let column = |column: &Column| match column {
+            Column::Text(cells) => Column::Text(some(cells, rows)),
+            Column::Whole(cells) => Column::Whole(some(cells, rows)),
+            Column::Real(cells) => Column::Real(some(cells, rows)),
+        };
+        let columns = self.columns.iter().map(|(name, cells)| (name.clone(), column(cells))).collect();
+        Self { columns, groups: Vec::new(), settings: self.settings.clone() }
+    }
+
     /// The table as Arrow, without copying.
     pub fn to_arrow(&self) -> RecordBatch {
         let columns = self.columns.iter().map(|(name, column)| (name, column.array(), true));

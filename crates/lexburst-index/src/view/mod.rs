@@ -44,11 +44,13 @@ pub struct View {
 pub(crate) struct Shared {
     index: Index,
     pub items: Items,
+    rules: TermRules,
     /// The rules by which conditions search the text, unless they are the view's own.
     text_rules: Option<TermRules>,
     unit: Option<String>,
     segmented: bool,
     fields: fields::Cache,
+    last_counts: Mutex<Option<scan::Counts>>,
 }
 
 /// A document of a view.
@@ -87,6 +89,8 @@ impl View {
         progress: &dyn Progress,
         notes: &mut Vec<String>,
     ) -> Result<Self, Error> {
+        let (given, for_words) = (rules, rules.for_words());
+        let rules = for_words.as_ref().unwrap_or(given);
         let fields = fields::Cache { date_order: selection.date_order, loaded: Mutex::default() };
         let source = match &rules.term_field {
             Some(name) => Source::Field(fields.get(index, name, None)?),
@@ -99,10 +103,12 @@ impl View {
         let shared = Arc::new(Shared {
             index: index.clone(),
             items,
+            rules: given.clone(),
             text_rules: rules.for_text(),
             unit,
             segmented,
             fields,
+            last_counts: Mutex::default(),
         });
         let mut view = Self { shared, vocabulary: Arc::default(), spans };
 
@@ -158,6 +164,11 @@ impl View {
             true => Self { spans: self.spans.clone(), ..all },
             false => all.subset(&Vec::from_iter(self.spans.iter().map(|span| span.source))),
         })
+    }
+
+    /// The rules that the view was given.
+    pub fn rules(&self) -> &TermRules {
+        &self.shared.rules
     }
 
     /// The index behind the view.

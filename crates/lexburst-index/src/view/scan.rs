@@ -2,14 +2,21 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, PoisonError};
 
 use rayon::prelude::*;
 
-use super::{Reader, View};
-use crate::{Error, Progress};
+use super::{Reader, Span, View};
+use crate::{Error, Progress, Vocabulary};
 
 /// About how many tokens a thread takes at a time.
 const SHARE_TOKENS: u64 = 1 << 17;
+
+/// Counts are kept only where a term has so many tokens on average, which makes them small beside the text.
+const TOKENS_A_KEPT_COUNT: u64 = 64;
+
+/// The counts of a vocabulary's terms in some documents.
+pub(super) struct Counts(Arc<Vocabulary>, Arc<Vec<Span>>, Vec<u64>);
 
 impl View {
     /// Visits every document with one state for each thread, and returns those states, at least one.
@@ -55,8 +62,15 @@ impl View {
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
-    /// How often each term of the vocabulary occurs.
+    /// How often each term of the vocabulary occurs. Asking a large view again costs no pass.
     pub fn term_counts(&self, progress: &dyn Progress) -> Result<Vec<u64>, Error> {
+        let last = || self.shared.last_counts.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(Counts(vocabulary, spans, counts)) = &*last()
+            && Arc::ptr_eq(vocabulary, &self.vocabulary)
+            && Arc::ptr_eq(spans, &self.spans)
+        {
+            return progress.step(self.tokens()).map(|()| counts.clone());
+        }
         let mut tallies = self.scan(
             progress,
             || vec![0; self.vocabulary().len()],
@@ -66,6 +80,9 @@ impl View {
         )?;
         let mut counts = tallies.swap_remove(0);
         tallies.iter().for_each(|more| counts.iter_mut().zip(more).for_each(|(count, more)| *count += more));
+        if counts.len() as u64 * TOKENS_A_KEPT_COUNT <= self.tokens() {
+            *last() = Some(Counts(self.vocabulary.clone(), self.spans.clone(), counts.clone()));
+        }
         Ok(counts)
     }
 

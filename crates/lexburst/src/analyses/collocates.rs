@@ -122,7 +122,7 @@ impl Analysis for Collocates {
     fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
         let matcher = self.query.matcher(view)?;
         let views = self.grouping.views(view, context)?;
-        context.progress.begin("Counting collocates", Some(2 * views.iter().map(View::tokens).sum::<u64>()));
+        context.progress.begin("Counting collocates", Some(3 * views.iter().map(View::tokens).sum::<u64>()));
         let found = views.map(|view| self.collocates(&matcher, &view, context))?;
         let hits: usize = found.iter().map(|(hits, _)| hits).sum();
         let rows = found.map(|(_, rows)| Ok(rows))?;
@@ -164,12 +164,16 @@ impl Collocates {
             return Ok((0, Vec::new()));
         }
         let terms = view.vocabulary().len();
+        let totals = view.term_counts(context.progress)?;
         let tallies = view.scan(
             context.progress,
             || Tally::new(terms),
             |tally, reader, document| {
                 let own = &hits[hits.partition_point(|hit| hit.document < document)..];
                 let own = &own[..own.iter().take_while(|hit| hit.document == document).count()];
+                if own.is_empty() {
+                    return Ok(());
+                }
                 tally.mark(own, view.length(document), self.sides());
                 tally.count(reader, document)
             },
@@ -180,7 +184,7 @@ impl Collocates {
         let row = |term: u32| {
             let count = sum(&|tally| tally.near[term as usize].count);
             self.rows.shows(view, term, count).then(|| {
-                let total = count + sum(&|tally| tally.far[term as usize]);
+                let total = totals[term as usize] - sum(&|tally| tally.in_hits[term as usize]);
                 let pair = Cooccurrence { count, total, nodes: hits.len() as u64, window_tokens, tokens };
                 let docs = sum(&|tally| tally.near[term as usize].docs.into());
                 Row { term, pair, docs, score: self.sort.of(pair) }
@@ -211,24 +215,24 @@ struct Near {
 
 /// One thread's counts, by term.
 struct Tally {
-    far: Vec<u64>,
+    in_hits: Vec<u64>,
     near: Vec<Near>,
     window_tokens: u64,
     hit_tokens: u64,
-    /// The zone of each token of the document in hand; empty if it has no hit.
+    /// The zone of each token of the document in hand.
     zones: Vec<Zone>,
 }
 
 impl Tally {
     fn new(terms: usize) -> Self {
-        let (far, near) = (vec![0; terms], vec![Near::default(); terms]);
-        Self { far, near, window_tokens: 0, hit_tokens: 0, zones: Vec::new() }
+        let (in_hits, near) = (vec![0; terms], vec![Near::default(); terms]);
+        Self { in_hits, near, window_tokens: 0, hit_tokens: 0, zones: Vec::new() }
     }
 
     /// Finds the zones of a document from its hits.
     fn mark(&mut self, hits: &[Hit], length: u32, [left, right]: [u32; 2]) {
         self.zones.clear();
-        self.zones.resize(if hits.is_empty() { 0 } else { length as usize }, Zone::Far);
+        self.zones.resize(length as usize, Zone::Far);
         let mut fill = |zone, before, after| {
             // Nothing is filled twice, so that wide windows cost no more than narrow ones.
             let (mut done, mut filled) = (0, 0);
@@ -246,25 +250,22 @@ impl Tally {
     }
 
     fn count(&mut self, reader: &mut Reader, document: u32) -> Result<(), lexburst_index::Error> {
-        let (far, near, zones) = (self.far.as_mut_slice(), self.near.as_mut_slice(), self.zones.as_slice());
-        if zones.is_empty() {
-            return reader.occurrences(document, |found| far[found.term as usize] += 1);
-        }
+        let (in_hits, near, zones) = (&mut self.in_hits[..], &mut self.near[..], &self.zones[..]);
         reader.occurrences(
             document,
             #[inline(always)]
             |found| {
                 let zones = &zones[found.position as usize - 1..][..found.width as usize];
                 match zones[0] {
-                    Zone::Hit => {}
-                    _ if found.width > 1 && zones.contains(&Zone::Hit) => {}
+                    Zone::Hit => in_hits[found.term as usize] += 1,
+                    _ if found.width > 1 && zones.contains(&Zone::Hit) => in_hits[found.term as usize] += 1,
                     Zone::Near => {
                         let near = &mut near[found.term as usize];
                         near.count += 1;
                         near.docs +=
                             u32::from(std::mem::replace(&mut near.last, document + 1) != document + 1);
                     }
-                    Zone::Far => far[found.term as usize] += 1,
+                    Zone::Far => {}
                 }
             },
         )

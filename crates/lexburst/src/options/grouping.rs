@@ -35,6 +35,9 @@ impl Grouping {
 
     /// The view of each group.
     pub(crate) fn views(&self, view: &View, context: &Context) -> Result<Grouped<View>> {
+        if self.by.is_none() {
+            return Ok(Grouped::whole(view.clone()));
+        }
         self.documents(view, context)?.map(|documents| Ok(view.subset(&documents)))
     }
 }

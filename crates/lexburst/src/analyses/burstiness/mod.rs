@@ -2,7 +2,7 @@
 
 mod figure;
 mod groups;
-mod verdict;
+pub(crate) mod verdict;
 
 use groups::Difference;
 use lexburst_index::View;

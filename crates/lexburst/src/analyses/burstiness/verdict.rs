@@ -3,7 +3,7 @@
 use lexburst_stats::gap::{GapFit, GapSummary};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Topical,
     Common,
     Scattered,
