@@ -5,6 +5,7 @@ mod definition;
 mod index;
 mod output;
 mod progress;
+mod serve;
 mod simulate;
 mod terminal;
 
@@ -46,6 +47,7 @@ fn dispatch(matches: &ArgMatches, context: &mut Context, bars: &Bars) -> anyhow:
         rayon::ThreadPoolBuilder::new().num_threads(machine.threads.map_or(0, usize::from)).build()?;
     threads.install(|| match lexburst::Command::named(name) {
         Some(command) => analyse::run(command, matches, context, bars),
+        None if name == serve::NAME => serve::run(matches, context, bars),
         None if name == simulate::NAME => simulate::run(matches, context),
         None => index::run(matches, context),
     })

@@ -1,0 +1,26 @@
+//! The files of the page, which are part of the program.
+
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+
+macro_rules! included {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../../page/", $name))),)*]
+    };
+}
+
+const FILES: &[(&str, &str)] = included!["index.html",];
+
+pub(super) async fn serve(address: Uri) -> Response {
+    let wanted = address.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let Some((name, text)) = FILES.iter().find(|(name, _)| *name == wanted) else {
+        return (StatusCode::NOT_FOUND, "there is no such page").into_response();
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    ([(header::CONTENT_TYPE, kind)], *text).into_response()
+}
