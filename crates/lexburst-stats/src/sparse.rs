@@ -153,15 +153,15 @@ impl<T: Copy + Send + Sync> Csr<T> {
 
     /// The matrix of only these columns, which ascend, numbered again from 0.
     pub fn select_columns(&self, kept: &[u32]) -> Self {
-        let mut places = vec![None; self.width];
-        (0..).zip(kept).for_each(|(place, &column)| places[column as usize] = Some(place));
-        self.renumbered(kept.len(), &places)
+        self.renumbered(&Vec::from_iter(0..self.rows() as u32), kept.len(), &places_of(kept, self.width))
     }
 
-    /// A matrix of `width` columns in which each column has its new place, or is dropped. Places must ascend.
-    pub fn renumbered(&self, width: usize, places: &[Option<u32>]) -> Self {
-        Self::build(self.rows(), width, |row, cells| {
-            cells.extend(self.row(row).iter().filter_map(|(column, value)| Some((places[column]?, value))))
+    /// Some `rows` as a matrix of `width` columns, in which each column has its new place or is dropped.
+    /// Places must ascend.
+    pub fn renumbered(&self, rows: &[u32], width: usize, places: &[Option<u32>]) -> Self {
+        Self::build(rows.len(), width, |row, cells| {
+            let old = self.row(rows[row] as usize).iter();
+            cells.extend(old.filter_map(|(column, value)| Some((places[column]?, value))))
         })
     }
 
@@ -195,6 +195,13 @@ impl<T: Copy + Send + Sync> Csr<T> {
     pub fn into_parts(self) -> (Vec<usize>, Vec<u32>, Vec<T>) {
         (self.starts, self.columns, self.values)
     }
+}
+
+/// For each of `width` columns, its place among the `kept`.
+pub fn places_of(kept: &[u32], width: usize) -> Vec<Option<u32>> {
+    let mut places = vec![None; width];
+    (0..).zip(kept).for_each(|(place, &column)| places[column as usize] = Some(place));
+    places
 }
 
 /// As `concat`, but each part is freed once it is copied.

@@ -69,6 +69,8 @@ pub struct Needs<'a> {
     pub positions: bool,
     /// Whether it counts no terms, and only looks for a query.
     pub no_terms: bool,
+    /// Whether it makes its own terms of the words; see [`lexburst_index::TermRules::words_only`].
+    pub words_only: bool,
     /// If it has no use for units, what to do instead.
     pub refuses_units: Option<&'static str>,
     /// Words and phrases that must be terms.
@@ -77,6 +79,8 @@ pub struct Needs<'a> {
     pub min_count: u64,
     /// Further corpora, whose documents join the view; see [`View::corpus`].
     pub against: Vec<&'a [Source]>,
+    /// How terms must be made, because a saved model was learnt from such terms.
+    pub recipe: Option<crate::Recipe>,
 }
 
 /// The result of an analysis.

@@ -112,6 +112,7 @@ struct Plan<'a> {
     against: Vec<&'a [Source]>,
     selection: Selection,
     rules: TermRules,
+    tokenizer: Option<lexburst_text::Tokenizer>,
     parts: Parts,
 }
 
@@ -120,9 +121,13 @@ impl<'a> Plan<'a> {
         let mut view = view.clone();
         analysis.adjust(&mut view, context)?;
         let needs = analysis.needs(context)?;
-        let (selection, rules) = (view.selection(), view.rules(&needs, context)?);
+        let (selection, tokenizer) = (view.selection(), needs.recipe.as_ref().map(|recipe| recipe.tokenizer));
+        let rules = match &needs.recipe {
+            Some(recipe) => recipe.rules_in_place_of(&view)?,
+            None => view.rules(&needs, context)?,
+        };
         let parts = needs.parts | View::parts_needed(&selection, &rules);
-        Ok(Self { analysis, view, against: needs.against, selection, rules, parts })
+        Ok(Self { analysis, view, against: needs.against, selection, rules, tokenizer, parts })
     }
 }
 
@@ -157,6 +162,8 @@ impl Request {
             Work::OnView(analysis, view) => {
                 let plan = Plan::new(&**analysis, view, context)?;
                 options.check_used(sources.iter().chain(plan.against.iter().copied().flatten()), context)?;
+                let options =
+                    &CorpusOptions { tokenizer: options.tokenizer.or(plan.tokenizer), ..options.clone() };
                 self.follow(&plan, &Corpus::open_parts(sources, options, plan.parts, context)?, context)
             }
             Work::OnFiles(run) => {

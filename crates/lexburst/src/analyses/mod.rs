@@ -1,10 +1,13 @@
 //! The analyses, one module each. Adding one takes its module and a line in [`COMMANDS`].
 
+pub mod bridges;
 pub mod burstiness;
 pub mod bursts;
 pub mod calibrate;
+pub mod cluster;
 pub mod collocates;
 pub mod describe;
+pub mod discover;
 pub mod distributions;
 pub mod events;
 pub mod freq;
@@ -12,8 +15,11 @@ pub mod homogeneity;
 pub mod keywords;
 pub mod kwic;
 pub mod posterior;
+pub mod search;
 pub mod similarity;
+pub mod stopwords;
 pub mod threshold;
+pub mod vectors;
 
 use crate::Command;
 
@@ -34,4 +40,10 @@ pub const COMMANDS: &[Command] = &[
     Command::of::<collocates::Collocates>(),
     Command::of::<homogeneity::Homogeneity>(),
     Command::of::<similarity::Similarity>(),
+    Command::of::<vectors::Vectors>(),
+    Command::of::<stopwords::Stopwords>(),
+    Command::of::<search::Search>(),
+    Command::of::<cluster::Cluster>(),
+    Command::of::<bridges::Bridges>(),
+    Command::of::<discover::Discover>(),
 ];

@@ -1,0 +1,138 @@
+//! The weight of each term in each document.
+
+mod market;
+
+use lexburst_index::wording::counted;
+use lexburst_index::{Condition, View};
+use lexburst_stats::sparse::Csr;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::labels::Split;
+use crate::options::Show;
+use crate::vectorizer::{self, Columns, Weighting};
+use crate::{About, Analysis, Context, Needs, Outcome, Product, Result, Table};
+
+/// The options of `vectors`.
+#[derive(clap::Args, Clone, Debug, Default, Serialize)]
+pub struct Vectors {
+    /// How terms are weighted.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub weighting: Weighting,
+
+    /// Learn the terms and their weights only from documents that meet COND; all still get a vector
+    #[arg(long, value_name = "COND")]
+    pub train: Vec<Condition>,
+
+    /// Which terms are columns.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub columns: Columns,
+
+    /// Keep only the N heaviest terms of each document
+    #[arg(long, value_name = "N")]
+    pub top: Option<usize>,
+
+    /// Which fields are added.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub show: Show,
+}
+
+/// A document, with a column and its weight unless it has none.
+type Entry = (u32, Option<(u32, f64)>);
+
+impl Analysis for Vectors {
+    const ABOUT: About = About {
+        name: "vectors",
+        summary: "Weigh each term in each document, by counts, tf-idf, BM25 or burstiness",
+        details: "Makes the document-term matrix, for use in other programs or to see what marks each document \
+            out. The default weight is tfidf. --tf, --idf and --norm change one part of a weight, as in --tf log \
+            --idf ratio. With -o NAME.mtx the result is a Matrix Market file, and --save-docs and --save-terms \
+            list its rows and columns. To test a model fairly on some documents, keep them out of --train.",
+        example: "news.csv --weight log-tfidf -o news.mtx --save-terms terms.tsv",
+        columns: &[
+            ("doc", "The document. One with no terms has a single row, otherwise empty"),
+            ("term", "The word or phrase; the heaviest come first"),
+            ("weight", "Its weight in the document"),
+        ],
+        minor_columns: &[],
+        figure: None,
+    };
+
+    const PRODUCTS: &[Product] = &[market::MATRIX, market::DOCS, market::TERMS];
+
+    fn needs(&self, _: &Context) -> Result<Needs<'_>> {
+        Ok(vectorizer::needs(&self.weighting, &self.columns))
+    }
+
+    fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
+        let (fields, split) = (self.show.fields(view)?, Split::new(view, &self.train, context)?);
+        let ids = Vec::from_iter((0..view.documents()).map(view.labels()?));
+        let (terms, weights, counts) =
+            vectorizer::learn(view, &split.train, &self.weighting, &self.columns, context)?;
+        let matrix = self.heaviest(weights.apply(&counts));
+        drop(counts);
+        let name = |column: u32| view.vocabulary().name(terms[column as usize]);
+        if let empty @ 1.. = matrix.iter().filter(|row| row.columns.is_empty()).count() {
+            context.note(format!("no term has a weight in {}", counted(empty, "document")));
+        }
+
+        // The table is much larger than the matrix, and is not made where the matrix takes its place.
+        let wanted = if context.products.contains(&market::MATRIX) { Some(0) } else { context.rows_shown };
+        let (entries, unmade_rows) = entries(&matrix, wanted.filter(|&rows| rows == 0 || self.top.is_none()));
+        let table = Table::of(&entries)
+            .text("doc", |entry| Some(&ids[entry.0 as usize]))
+            .text("term", |entry| Some(name(entry.1?.0)))
+            .real("weight", |entry| Some(entry.1?.1))
+            .shown(&fields, |entry| entry.0);
+        let caption = "The weight of each term in each document, the heaviest first.";
+        let mut outcome = Outcome { unmade_rows, ..Outcome::new(table.finish(), caption, None) };
+        outcome
+            .table
+            .settings
+            .extend(serde_json::json!(self.weighting.scheme()).as_object().cloned().unwrap_or_default());
+        outcome
+            .with_product(market::MATRIX, context, || market::write(&matrix))?
+            .with_product(market::DOCS, context, || {
+                let documents = Vec::from_iter(0..view.documents());
+                let table = Table::of(&documents).text("doc", |&document| Some(&ids[document as usize]));
+                market::as_tsv(table.shown(&fields, |&document| document).finish())
+            })?
+            .with_product(market::TERMS, context, || {
+                let columns = Vec::from_iter((0..).zip(&weights.factors));
+                let table = Table::of(&columns).text("term", |column| Some(name(column.0)));
+                market::as_tsv(table.real("factor", |column| *column.1).finish())
+            })
+    }
+}
+
+impl Vectors {
+    fn heaviest(&self, matrix: Csr<f64>) -> Csr<f64> {
+        let Some(top) = self.top else { return matrix };
+        Csr::build(matrix.rows(), matrix.width(), |row, cells| {
+            cells.extend(by_weight(&matrix, row).into_iter().take(top));
+            cells.sort_unstable_by_key(|cell| cell.0);
+        })
+    }
+}
+
+fn by_weight(matrix: &Csr<f64>, row: usize) -> Vec<(u32, f64)> {
+    let mut cells = Vec::from_iter(matrix.row(row).iter().map(|(column, weight)| (column as u32, weight)));
+    cells.sort_by(|a, b| b.1.total_cmp(&a.1));
+    cells
+}
+
+/// The entries of as many documents as give the `wanted` number, and how many entries the others have.
+fn entries(matrix: &Csr<f64>, wanted: Option<usize>) -> (Vec<Entry>, usize) {
+    let sizes = || matrix.iter().map(|row| row.columns.len().max(1));
+    let starts = sizes().scan(0, |start, size| Some(std::mem::replace(start, *start + size)));
+    let documents = starts.take_while(|&start| wanted.is_none_or(|wanted| start < wanted)).count();
+    let of_document = |document: usize| {
+        let cells = by_weight(matrix, document);
+        let none = cells.is_empty().then_some(None);
+        cells.into_iter().map(Some).chain(none).map(move |cell| (document as u32, cell))
+    };
+    ((0..documents).into_par_iter().flat_map_iter(of_document).collect(), sizes().skip(documents).sum())
+}

@@ -1,0 +1,156 @@
+//! The options that say which terms are columns and how they are weighted, and the learning of both.
+
+use lexburst_index::View;
+use lexburst_stats::gap::{GapFit, Prior};
+use lexburst_stats::sparse::Csr;
+use lexburst_stats::weights::{Idf, Norm, Scheme, Tf, Weights};
+use serde::Serialize;
+
+use crate::gap_summaries::{fit_terms, summarise};
+use crate::options::proportion;
+use crate::{Context, Result};
+
+/// A usual way to weigh terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Weight {
+    /// How often the term occurs
+    #[value(aliases = ["counts", "tf"])]
+    Count,
+    /// 1 if it occurs
+    Binary,
+    /// The count times the smooth idf, scaled to unit length, as in scikit-learn
+    #[value(alias = "tf-idf")]
+    Tfidf,
+    /// The same with 1 + ln(count), so that repeats add less
+    LogTfidf,
+    /// What the term adds to the document's BM25 score
+    Bm25,
+    /// 1 + ln(count), times the term's `burstiness`, scaled to unit length
+    Gap,
+    /// The same with the logarithm of `gap_ratio`, as Sarkar proposed
+    GapRatio,
+}
+
+impl Weight {
+    fn scheme(self) -> Scheme {
+        match self {
+            Self::Count => Scheme::COUNT,
+            Self::Binary => Scheme { tf: Tf::Binary, ..Scheme::COUNT },
+            Self::Tfidf => Scheme::TFIDF,
+            Self::LogTfidf => Scheme::LOG_TFIDF,
+            Self::Bm25 => Scheme::BM25,
+            Self::Gap | Self::GapRatio => Scheme { idf: Idf::None, ..Scheme::LOG_TFIDF },
+        }
+    }
+
+    /// The factor that it takes from a term's fit, if it takes one.
+    fn gap_factor(self) -> Option<fn(&GapFit) -> f64> {
+        match self {
+            Self::Gap => Some(|fit| fit.burstiness),
+            Self::GapRatio => Some(|fit| (fit.rate_within / fit.rate_between).ln()),
+            _ => None,
+        }
+    }
+}
+
+/// How terms are weighted. What is unset follows from `weight`, and that from the analysis.
+#[derive(clap::Args, Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Weighting {
+    /// How terms are weighted
+    #[arg(long, value_name = "NAME")]
+    pub weight: Option<Weight>,
+
+    /// What a count is worth, in place of --weight's choice
+    #[arg(long, value_name = "FORM")]
+    pub tf: Option<Tf>,
+
+    /// What a term in df of N documents is worth, in place of --weight's choice
+    #[arg(long, value_name = "FORM")]
+    pub idf: Option<Idf>,
+
+    /// How a document's weights are scaled, in place of --weight's choice
+    #[arg(long, value_name = "NAME")]
+    pub norm: Option<Norm>,
+}
+
+impl Weighting {
+    /// With `usual` as the weight, unless one was chosen.
+    pub(crate) fn or(self, usual: Weight) -> Self {
+        Self { weight: self.weight.or(Some(usual)), ..self }
+    }
+
+    pub(crate) fn scheme(&self) -> Scheme {
+        let usual = self.weight.unwrap_or(Weight::Tfidf).scheme();
+        Scheme {
+            tf: self.tf.unwrap_or(usual.tf),
+            idf: self.idf.unwrap_or(usual.idf),
+            norm: self.norm.unwrap_or(usual.norm),
+        }
+    }
+
+    pub(crate) fn needs_positions(&self) -> bool {
+        self.weight.and_then(Weight::gap_factor).is_some()
+    }
+
+    /// Learns from the documents of `view`, whose `counts` have a column for each of `terms`.
+    pub(crate) fn fit(
+        &self,
+        view: &View,
+        terms: &[u32],
+        counts: &Csr<u32>,
+        context: &Context,
+    ) -> Result<Weights> {
+        let mut weights = self.scheme().fit(counts);
+        if let Some(factor) = self.weight.and_then(Weight::gap_factor) {
+            context.progress.begin("Measuring gaps", Some(view.tokens()));
+            let mut summaries = summarise(view, context)?;
+            summaries.retain(|(term, _)| terms.binary_search(term).is_ok());
+            context.progress.begin("Fitting", Some(summaries.len() as u64));
+            // Every one of `terms` occurs, so the fits are in step with the columns.
+            let fits = fit_terms(&summaries, view.tokens(), Prior::default(), context)?;
+            for (weight, fit) in weights.factors.iter_mut().zip(&fits) {
+                *weight *= fit.as_ref().map_or(0.0, factor).max(0.0);
+            }
+        }
+        Ok(weights)
+    }
+}
+
+/// Which of the terms that were learnt from become columns.
+#[derive(clap::Args, Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Columns {
+    /// Leave out terms that are in fewer than N of the documents learnt from
+    #[arg(long, value_name = "N")]
+    pub min_docs: Option<u32>,
+
+    /// Leave out terms that are in more than this share of them, such as 0.5
+    #[arg(long, value_name = "SHARE", value_parser = proportion)]
+    pub max_share: Option<f64>,
+
+    /// Of the rest, keep only the N that occur most often
+    #[arg(long, value_name = "N")]
+    pub max_terms: Option<usize>,
+}
+
+impl Columns {
+    /// The chosen terms, ascending, from the counts of some documents.
+    pub(crate) fn choose(&self, counts: &Csr<u32>, documents: &[u32]) -> Vec<u32> {
+        let mut tallies = vec![(0u32, 0u64); counts.width()];
+        for (term, count) in documents.iter().flat_map(|&document| counts.row(document as usize).iter()) {
+            tallies[term] = (tallies[term].0 + 1, tallies[term].1 + u64::from(count));
+        }
+        let most = self.max_share.map_or(u32::MAX, |share| (share * documents.len() as f64 + 1e-9) as u32);
+        let allowed = self.min_docs.unwrap_or(1).max(1)..=most;
+        let mut terms =
+            Vec::from_iter((0..counts.width() as u32).filter(|&n| allowed.contains(&tallies[n as usize].0)));
+        if let Some(wanted) = self.max_terms.filter(|&wanted| wanted < terms.len()) {
+            terms.select_nth_unstable_by_key(wanted, |&term| {
+                (std::cmp::Reverse(tallies[term as usize].1), term)
+            });
+            terms.truncate(wanted);
+            terms.sort_unstable();
+        }
+        terms
+    }
+}
