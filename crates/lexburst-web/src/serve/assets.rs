@@ -9,7 +9,33 @@ macro_rules! included {
     };
 }
 
-const FILES: &[(&str, &str)] = included!["index.html",];
+const FILES: &[(&str, &str)] = included![
+    "address.js",
+    "api.js",
+    "charts.js",
+    "dom.js",
+    "export.js",
+    "files.js",
+    "form.js",
+    "grid.js",
+    "icon.svg",
+    "index.html",
+    "main.js",
+    "panel.js",
+    "table.js",
+    "views.js",
+    "style/base.css",
+    "style/charts.css",
+    "style/parts.css",
+    "style/shell.css",
+    "style/views.css",
+    "views/command.js",
+    "views/compare.js",
+    "views/document.js",
+    "views/open.js",
+    "views/overview.js",
+    "views/word.js",
+];
 
 pub(super) async fn serve(address: Uri) -> Response {
     let wanted = address.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");

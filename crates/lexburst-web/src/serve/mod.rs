@@ -98,6 +98,15 @@ impl Server {
 
     /// Calls `ready`, and then serves until the process is interrupted or told to end.
     pub fn run(self, ready: impl FnOnce()) -> io::Result<()> {
+        self.serve(|| stop_signal().inspect(|_| ready()))
+    }
+
+    /// Serves until `stop` gets a message or loses its sender, and leaves the process's signals alone.
+    pub fn run_until(self, stop: std::sync::mpsc::Receiver<()>) -> io::Result<()> {
+        self.serve(|| Ok(async { _ = tokio::task::spawn_blocking(move || stop.recv()).await }))
+    }
+
+    fn serve<F: Future<Output = ()>>(self, stop: impl FnOnce() -> io::Result<F>) -> io::Result<()> {
         let Self { listener, guard, app } = self;
         listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
@@ -106,8 +115,7 @@ impl Server {
             use axum::serve::ListenerExt;
             let listener =
                 tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
-            let stop = stop_signal()?;
-            ready();
+            let stop = stop()?;
             tokio::select! {
                 served = axum::serve(listener, guard.around(routes)).into_future() => served,
                 () = stop => Ok(()),
