@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use clap::{ArgMatches, FromArgMatches};
+use lexburst::index::Index;
 use lexburst::read::Input;
-use lexburst::{Command, Context, Error, Files, LocalFiles, Source};
+use lexburst::{Command, Context, Corpus, Error, Files, Outcome, Source};
 use same_file::Handle;
 
 use crate::definition::Sources;
@@ -18,28 +19,50 @@ pub(crate) fn run(
     context: &mut Context,
     bars: &Bars,
 ) -> anyhow::Result<()> {
-    let Sources { corpus, options } = Sources::from_arg_matches(matches)?;
     let output = Output::from_matches(matches, command.products)?;
-    let files = Inputs(&output);
-    let (wants_figure, rows_shown) = (output.wants_figure(), output.rows_shown());
-    let products = &output.products();
-    let own =
-        Context { files: &files, wants_figure, products, rows_shown, notes: Mutex::default(), ..*context };
-    let outcome = command.request(matches)?.run_on(&corpus, &options, &own);
-    own.take_notes().into_iter().for_each(|note| context.note(note));
-    let outcome = outcome?;
+    let outcome = outcome(command, matches, None, &output, context)?;
     bars.clear();
     // Notes come after the table, where a terminal still shows them.
     outcome.notes.iter().for_each(|note| context.note(note));
     output.write(&outcome, &command.about)
 }
 
-/// Local files, unless the results would replace them.
-struct Inputs<'a>(&'a Output);
+/// Runs on `corpus`, or else on the one that `matches` name, making what `output` and `context` want.
+pub(crate) fn outcome(
+    command: &Command,
+    matches: &ArgMatches,
+    corpus: Option<&Corpus>,
+    output: &Output,
+    context: &Context,
+) -> anyhow::Result<Outcome> {
+    let files = Inputs(output, context.files);
+    let (wants_figure, rows_shown) = (context.wants_figure || output.wants_figure(), output.rows_shown());
+    let products = &[context.products, &output.products()].concat();
+    let own =
+        Context { files: &files, wants_figure, products, rows_shown, notes: Mutex::default(), ..*context };
+    let request = command.request(matches)?;
+    let Sources { corpus: sources, options } = Sources::from_arg_matches(matches)?;
+    let outcome = match corpus {
+        Some(corpus) => files.check_all(corpus.sources()).and_then(|()| request.run(corpus, &own)),
+        None => request.run_on(&sources, &options, &own),
+    };
+    own.take_notes().into_iter().for_each(|note| context.note(note));
+    Ok(outcome?)
+}
+
+/// Files, unless the results would replace them.
+pub(crate) struct Inputs<'a>(pub &'a Output, pub &'a dyn Files);
+
+impl Inputs<'_> {
+    pub fn check_all(&self, sources: &[Source]) -> lexburst::Result<()> {
+        let checked = sources.iter().filter(|_| self.0.files().next().is_some());
+        checked.map(|source| self.resolve(source)).try_for_each(|input| input.map(drop))
+    }
+}
 
 impl Files for Inputs<'_> {
     fn resolve(&self, source: &Source) -> lexburst::Result<Input> {
-        let input = LocalFiles.resolve(source)?;
+        let input = self.1.resolve(source)?;
         let read = if matches!(input, Input::Stdin) { Handle::stdin().ok() } else { handle(&source.0) };
         if read.is_some() && self.0.files().any(|written| handle(written) == read) {
             return Err(Error::Usage(format!("{source} is an input, and the results would replace it")));
@@ -54,6 +77,10 @@ impl Files for Inputs<'_> {
             )));
         }
         Ok(input)
+    }
+
+    fn opened(&self, source: &Source) -> Option<Index> {
+        self.1.opened(source)
     }
 }
 

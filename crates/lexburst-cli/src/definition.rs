@@ -65,7 +65,13 @@ pub fn command() -> Command {
         .arg_required_else_help(true)
         .max_term_width(100)
         .subcommands(COMMANDS.iter().map(analysis))
-        .subcommands([index::command(), crate::serve::command(), simulate::command(), completions])
+        .subcommands([
+            crate::report::command(),
+            index::command(),
+            crate::serve::command(),
+            simulate::command(),
+            completions,
+        ])
 }
 
 /// Completes a command that already has its own options. Short help keeps to those.

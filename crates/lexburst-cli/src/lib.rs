@@ -2,9 +2,11 @@
 
 mod analyse;
 mod definition;
+pub mod embed;
 mod index;
 mod output;
 mod progress;
+mod report;
 mod serve;
 mod simulate;
 mod terminal;
@@ -40,17 +42,27 @@ fn dispatch(matches: &ArgMatches, context: &mut Context, bars: &Bars) -> anyhow:
     if name == definition::COMPLETIONS {
         return definition::print_completions(matches);
     }
+    within(matches, context, |context| match lexburst::Command::named(name) {
+        Some(command) => analyse::run(command, matches, context, bars),
+        None if name == serve::NAME => serve::run(matches, context, bars),
+        None if name == lexburst_web::report::Report::NAME => report::run(matches, None, context),
+        None if name == simulate::NAME => simulate::run(matches, context),
+        None => index::run(matches, context),
+    })
+}
+
+/// Does `work` with the seed and the threads that the options ask for.
+fn within<T: Send>(
+    matches: &ArgMatches,
+    context: &mut Context,
+    work: impl FnOnce(&mut Context) -> anyhow::Result<T> + Send,
+) -> anyhow::Result<T> {
     let machine = Machine::from_arg_matches(matches)?;
     context.seed = machine.seed;
     context.memory = machine.memory;
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(machine.threads.map_or(0, usize::from)).build()?;
-    threads.install(|| match lexburst::Command::named(name) {
-        Some(command) => analyse::run(command, matches, context, bars),
-        None if name == serve::NAME => serve::run(matches, context, bars),
-        None if name == simulate::NAME => simulate::run(matches, context),
-        None => index::run(matches, context),
-    })
+    threads.install(|| work(context))
 }
 
 fn print_notes(notes: &[String]) {

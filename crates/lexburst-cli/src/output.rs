@@ -24,6 +24,8 @@ pub(crate) struct Output {
     /// What takes the table's place, and whether the user asked for it.
     instead: Option<(Product, bool)>,
     beside: Vec<(Product, PathBuf)>,
+    /// Whether a result that has no file goes to standard output.
+    prints: bool,
 }
 
 impl Output {
@@ -58,9 +60,23 @@ impl Output {
 
     /// Finds, before any work is done, what would keep the results from being written.
     pub fn from_matches(matches: &ArgMatches, products: &[Product]) -> Result<Self, Error> {
+        Self::new(matches, products, true)
+    }
+
+    /// [`Output::from_matches`], for a caller that keeps the result instead of printing it.
+    pub fn to_files(matches: &ArgMatches, products: &[Product]) -> Result<Self, Error> {
+        Self::new(matches, products, false)
+    }
+
+    /// One file that is not a table, or none.
+    pub fn only(file: Option<PathBuf>) -> Self {
+        Self { file, format: None, plot: None, instead: None, beside: Vec::new(), prints: false }
+    }
+
+    fn new(matches: &ArgMatches, products: &[Product], prints: bool) -> Result<Self, Error> {
         let path = |name| matches.try_get_one::<PathBuf>(name).ok().flatten().cloned();
         let (file, plot) = (path("output").filter(|file| file.as_os_str() != "-"), path("plot"));
-        let on_terminal = file.is_none() && io::stdout().is_terminal();
+        let on_terminal = prints && file.is_none() && io::stdout().is_terminal();
         let named = matches.get_one::<String>("format");
         let instead = product_instead(products, named, file.as_deref());
         let format = match (named, &file) {
@@ -78,7 +94,7 @@ impl Output {
         }
         let beside = products.iter().filter(|product| product.role == Role::Beside);
         let beside = beside.filter_map(|product| Some((*product, path(product.name)?))).collect();
-        let output = Self { file, format, plot, instead, beside };
+        let output = Self { file, format, plot, instead, beside, prints };
         let mut names = HashSet::new();
         if let Some(file) = output.files().find(|file| !names.insert(std::path::absolute(file).ok())) {
             return Err(Error::Usage(format!("two results name the same file, {}", file.display())));
@@ -112,7 +128,7 @@ impl Output {
     /// How many rows of a group will be shown at most, unless `--top` asks for more.
     pub fn rows_shown(&self) -> Option<usize> {
         Screen::of_stdout()
-            .filter(|_| self.file.is_none() && self.format.is_none())
+            .filter(|_| self.prints && self.file.is_none() && self.format.is_none())
             .map(|_| terminal::SCREEN_ROWS)
     }
 
@@ -147,7 +163,8 @@ impl Output {
                 write(&mut bytes, None)?;
                 save(file, bytes)
             }
-            None => Ok(write(&mut io::stdout(), Screen::of_stdout())?),
+            None if self.prints => Ok(write(&mut io::stdout(), Screen::of_stdout())?),
+            None => Ok(()),
         }
     }
 }
@@ -189,7 +206,7 @@ pub(crate) fn format_of(file: &Path) -> Result<Format, Error> {
     }
 }
 
-fn save(path: &Path, bytes: Vec<u8>) -> anyhow::Result<()> {
+pub(crate) fn save(path: &Path, bytes: Vec<u8>) -> anyhow::Result<()> {
     lexburst::index::replace_file(path, &bytes)
         .map_err(|cause| anyhow!("cannot write {}: {cause}", path.display()))
 }

@@ -43,20 +43,29 @@ pub(crate) fn command() -> Command {
     )
 }
 
-pub(crate) fn run(matches: &ArgMatches, context: &Context, bars: &Bars) -> anyhow::Result<()> {
+/// A server that has its port and its corpus, and a function that shows it in a browser if that is wanted.
+pub(crate) fn start(
+    matches: &ArgMatches,
+    context: &Context,
+) -> anyhow::Result<(Server, impl FnOnce() -> bool + use<>)> {
     let Options { corpus, port, no_open, reading } = Options::from_arg_matches(matches)?;
     if corpus.is_empty() && reading != CorpusOptions::default() {
         let cause = "the options for reading need a CORPUS; for dropped files, set them on the page";
         return Err(Error::Usage(cause.into()).into());
     }
     let server = Server::new(port, &corpus, &reading, context)?;
+    let ticket = server.ticket();
+    Ok((server, move || !no_open && open::that_detached(ticket).is_ok()))
+}
+
+pub(crate) fn run(matches: &ArgMatches, context: &Context, bars: &Bars) -> anyhow::Result<()> {
+    let (server, show) = start(matches, context)?;
     bars.clear();
     print_notes(&context.take_notes());
-    let (address, ticket) = (server.address(), server.ticket());
+    let address = server.address();
     Ok(server.run(|| {
         let _ = writeln!(io::stdout(), "{address}");
-        let is_opened = !no_open && open::that_detached(ticket).is_ok();
-        let hint = if is_opened { "the page is at this address" } else { "open this address in a browser" };
+        let hint = if show() { "the page is at this address" } else { "open this address in a browser" };
         print_message("note", &format!("{hint}; Ctrl-C stops it"));
     })?)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use lexburst::simulate::{Compression, Simulate};
+use lexburst::simulate::{Compression, Simulate, Truth};
 use lexburst::{Context, Error};
 
 use crate::definition::with_help;
@@ -52,6 +52,15 @@ pub(crate) fn command() -> Command {
 }
 
 pub(crate) fn run(matches: &ArgMatches, context: &Context) -> anyhow::Result<()> {
+    context.note(match write(matches, context)?.1 {
+        Some(path) => format!("the true parameters are in {}", path.display()),
+        None => "to keep the true parameters, give --truth FILE".into(),
+    });
+    Ok(())
+}
+
+/// Writes the corpus, and gives its truth with the file that holds that.
+pub(crate) fn write(matches: &ArgMatches, context: &Context) -> anyhow::Result<(Truth, Option<PathBuf>)> {
     let Options { corpus, output, truth } = Options::from_arg_matches(matches)?;
     let output = output.filter(|output| output.as_os_str() != "-");
     let (compression, beside) = output.as_deref().map(packing_and_truth).transpose()?.unzip();
@@ -77,15 +86,11 @@ pub(crate) fn run(matches: &ArgMatches, context: &Context) -> anyhow::Result<()>
         Some(path) => plan.write(&mut create(path)?, compression, context).map_err(cannot_write(path))?,
         None => plan.write(&mut io::stdout(), compression, context)?,
     };
-    match truth_file.zip(format).zip(truth_out) {
-        Some(((path, format), out)) => {
-            context.progress.begin("Writing the true parameters", None);
-            format.write(&truth.table(), &mut BufWriter::new(out)).map_err(cannot_write(&path))?;
-            context.note(format!("the true parameters are in {}", path.display()));
-        }
-        None => context.note("to keep the true parameters, give --truth FILE"),
+    if let Some(((path, format), out)) = truth_file.as_ref().zip(format).zip(truth_out) {
+        context.progress.begin("Writing the true parameters", None);
+        format.write(&truth.table(), &mut BufWriter::new(out)).map_err(cannot_write(path))?;
     }
-    Ok(())
+    Ok((truth, truth_file))
 }
 
 /// What the name of a corpus says of its compression, and the name of the truth that goes beside it.

@@ -7,7 +7,7 @@ use std::io::{self, IsTerminal};
 
 use console::{Alignment, Term, measure_text_width, pad_str, truncate_str};
 use lexburst::index::wording::thousands;
-use lexburst::{About, Cell, Column, Outcome, Table};
+use lexburst::{About, Column, Outcome, Table};
 
 pub(crate) const SCREEN_ROWS: usize = 25;
 const GROUP_ROWS: usize = 8;
@@ -20,12 +20,13 @@ const GUTTER: &str = "  ";
 
 /// A terminal, on which a table must fit.
 #[derive(Clone, Copy)]
-pub(crate) struct Screen {
-    width: usize,
+pub struct Screen {
+    /// In characters.
+    pub width: usize,
 }
 
 impl Screen {
-    pub fn of_stdout() -> Option<Self> {
+    pub(crate) fn of_stdout() -> Option<Self> {
         io::stdout().is_terminal().then(|| Self { width: Term::stdout().size().1.into() })
     }
 }
@@ -41,9 +42,7 @@ struct Shown<'a> {
 impl<'a> Shown<'a> {
     fn new(name: &'a str, column: &Column, rows: &[usize], screen: Option<Screen>) -> Self {
         let mut lines = vec![printable(name).into_owned(), String::new()];
-        // Among chances and rates, a tiny one matters; among signed numbers, it is as good as none.
-        let unsigned = rows.iter().all(|&row| !matches!(column.cell(row), Cell::Real(x) if x < 0.0));
-        lines.extend(rows.iter().map(|&row| for_reading(column.cell(row), unsigned)));
+        lines.extend(cells_for_reading(column, rows));
         let side = if matches!(column, Column::Text(_)) { Alignment::Left } else { Alignment::Right };
         let mut shown = Self { name, width: 0, side, lines };
         shown.limit(screen.map_or(usize::MAX, |_| WIDEST_CELL));
@@ -102,13 +101,38 @@ fn fill_sides(columns: &mut [Shown], [before, _, after]: [&str; 3], screen: Scre
     }
 }
 
+/// What a reader is shown of an outcome.
+pub struct Excerpt<'a> {
+    /// The outcome's table, or its digest.
+    pub table: &'a Table,
+    /// How to read it.
+    pub caption: &'a str,
+    /// The rows that are shown.
+    pub rows: Vec<usize>,
+    /// Whether the table is a digest.
+    pub is_digest: bool,
+}
+
+impl<'a> Excerpt<'a> {
+    /// The `whole` table, or else about a screenful.
+    pub fn of(outcome: &'a Outcome, whole: bool) -> Self {
+        let digest = outcome.digest.as_ref().filter(|_| !whole);
+        let (table, caption) =
+            digest.map_or((&outcome.table, &outcome.caption), |digest| (&digest.table, &digest.caption));
+        let rows = if whole { (0..table.rows()).collect() } else { first_rows(table) };
+        Self { table, caption, rows, is_digest: digest.is_some() }
+    }
+
+    /// The cells of one of the table's columns, rounded.
+    pub fn cells(&self, column: &Column) -> Vec<String> {
+        cells_for_reading(column, &self.rows)
+    }
+}
+
 /// Without a `screen`, every row and column.
-pub(crate) fn render(outcome: &Outcome, about: &About, screen: Option<Screen>) -> String {
+pub fn render(outcome: &Outcome, about: &About, screen: Option<Screen>) -> String {
     let whole = screen.is_none() || outcome.table.settings.contains_key("top");
-    let digest = outcome.digest.as_ref().filter(|_| !whole);
-    let (table, caption) =
-        digest.map_or((&outcome.table, &outcome.caption), |digest| (&digest.table, &digest.caption));
-    let rows: Vec<usize> = if whole { (0..table.rows()).collect() } else { first_rows(table) };
+    let Excerpt { table, caption, rows, is_digest } = Excerpt::of(outcome, whole);
     let mut columns: Vec<Shown> =
         table.columns().iter().map(|(name, column)| Shown::new(name, column, &rows, screen)).collect();
     if let Some(names) = outcome.centred {
@@ -128,7 +152,7 @@ pub(crate) fn render(outcome: &Outcome, about: &About, screen: Option<Screen>) -
     }
 
     let (mut left_out, more_rows) = (Vec::new(), table.rows() + outcome.unmade_rows - rows.len());
-    if digest.is_some() {
+    if is_digest {
         left_out.push("the rows themselves, which --top N lists".into());
     } else if more_rows > 0 {
         left_out.push(format!("{} more rows", thousands(more_rows as u64)));
@@ -170,27 +194,8 @@ fn first_rows(table: &Table) -> Vec<usize> {
     }
 }
 
-fn for_reading(cell: Cell, unsigned: bool) -> String {
-    match cell {
-        Cell::Empty => String::new(),
-        Cell::Text(text) => printable(text).into_owned(),
-        Cell::Whole(number) => with_commas(number),
-        Cell::Real(number) if number.abs() >= 1e12 => format!("{number:.2e}"),
-        Cell::Real(number) if number.abs() >= 99.5 => with_commas(number.round() as i64),
-        Cell::Real(number) if number.abs() >= 9.995 => format!("{number:.1}"),
-        Cell::Real(number) if unsigned && number != 0.0 && number < 0.00995 => format!("{number:.1e}"),
-        Cell::Real(number) if unsigned && number != 0.0 && number < 0.0995 => format!("{number:.3}"),
-        Cell::Real(number) => format!("{:.2}", if number.abs() < 0.005 { 0.0 } else { number }),
-    }
-}
-
-/// Four digits go without, as years must.
-fn with_commas(number: i64) -> String {
-    match number {
-        10_000.. => thousands(number.unsigned_abs()),
-        ..=-10_000 => format!("-{}", thousands(number.unsigned_abs())),
-        _ => number.to_string(),
-    }
+fn cells_for_reading(column: &Column, rows: &[usize]) -> Vec<String> {
+    column.for_reading(rows).iter().map(|cell| printable(cell).into_owned()).collect()
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A stored corpus: a list of shards that reads as their concatenation.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -41,6 +41,18 @@ impl Index {
         };
         let named_as_one = path.extension().is_some_and(|end| end.eq_ignore_ascii_case(Self::EXTENSION));
         path.is_file() && (named_as_one || starts_as_one())
+    }
+
+    /// The contents of each shard's file, by which the index can go to another process.
+    pub fn shard_bytes(&self) -> impl Iterator<Item = &[u8]> {
+        self.shards.iter().map(|shard| shard.bytes())
+    }
+
+    /// A temporary index of one of the [`Index::shard_bytes`].
+    pub fn from_shard_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let folder = tempfile::env::temp_dir();
+        let write = || tempfile::tempfile().and_then(|mut file| file.write_all(bytes).map(|()| file));
+        Shard::open(&write().map_err(Error::io("write", &folder))?, &folder).map(Self::of)
     }
 
     /// This index followed by `next`, as one corpus.

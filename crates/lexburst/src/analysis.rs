@@ -102,6 +102,19 @@ pub struct Outcome {
     pub unmade_rows: usize,
     /// The contents of each product that was wanted.
     pub products: Vec<(Product, Vec<u8>)>,
+    /// The table as a matrix, if it lists the cells of one.
+    pub matrix: Option<Matrix>,
+}
+
+/// A row of weights for each document.
+#[derive(Clone, Debug)]
+pub struct Matrix {
+    /// The weights.
+    pub cells: lexburst_stats::sparse::Csr<f64>,
+    /// The id of each row.
+    pub documents: Vec<String>,
+    /// The term of each column.
+    pub terms: Vec<String>,
 }
 
 /// A table summed up in about a screenful.

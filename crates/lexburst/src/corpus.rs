@@ -81,6 +81,16 @@ impl Corpus {
         Ok(Self { index, sources: sources.to_vec(), options: options.clone(), views: KeptViews::default() })
     }
 
+    /// What it was opened from.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// How it was read.
+    pub fn options(&self) -> &CorpusOptions {
+        &self.options
+    }
+
     /// The stored form of the corpus.
     pub fn index(&self) -> &Index {
         &self.index
@@ -165,6 +175,10 @@ fn index_path(input: &Input) -> Option<&Path> {
 fn stretches(sources: &[Source], context: &Context) -> Result<Vec<Stretch>> {
     let mut stretches = Vec::new();
     for source in sources {
+        if let Some(index) = context.files.opened(source) {
+            stretches.push(Stretch::Indexed(index));
+            continue;
+        }
         let input = context.files.resolve(source)?;
         match (index_path(&input), stretches.last_mut()) {
             (Some(path), _) => stretches.push(Stretch::Indexed(Index::open(path)?)),

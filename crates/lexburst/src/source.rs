@@ -3,6 +3,7 @@
 
 use std::path::PathBuf;
 
+use lexburst_index::Index;
 use lexburst_read::Input;
 
 use crate::Result;
@@ -39,6 +40,11 @@ impl serde::Serialize for Source {
 pub trait Files: Sync {
     /// What `source` stands for.
     fn resolve(&self, source: &Source) -> Result<Input>;
+
+    /// The index that `source` stands for as a corpus, if the front has it open already.
+    fn opened(&self, _source: &Source) -> Option<Index> {
+        None
+    }
 }
 
 /// Takes names as paths, and `-` as standard input.

@@ -78,6 +78,11 @@ impl Table {
         TableBuilder { rows: rows.into_iter().collect(), table: Self::default() }
     }
 
+    /// A table of `columns`, which must be some, and all of one length.
+    pub fn from_columns(columns: Vec<(String, Column)>) -> Self {
+        Self { columns, ..Self::default() }
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.columns.first().map_or(0, |(_, column)| column.array().len())

@@ -45,6 +45,10 @@ impl Container {
         Ok((container, directory.description))
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.map
+    }
+
     pub fn section<'a>(&'a self, name: &str) -> Result<Section<'a>, Error> {
         let Some((name, (entry, table))) = self.sections.get_key_value(name) else {
             return Ok(Section { container: self, name: "missing", codec: Codec::Plain, table: &NO_BLOCKS });

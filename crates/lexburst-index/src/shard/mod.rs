@@ -40,6 +40,10 @@ impl Shard {
         Ok(Self { container, description, documents, forms })
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        self.container.bytes()
+    }
+
     pub fn documents(&self) -> Result<&[DocumentRecord], Error> {
         let records = cached(&self.documents, || {
             let section = self.container.section(layout::DOCUMENTS)?;

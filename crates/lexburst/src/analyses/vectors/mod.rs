@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::labels::Split;
 use crate::options::Show;
 use crate::vectorizer::{self, Columns, Weighting};
-use crate::{About, Analysis, Context, Needs, Outcome, Product, Result, Table};
+use crate::{About, Analysis, Context, Matrix, Needs, Outcome, Product, Result, Table};
 
 /// The options of `vectors`.
 #[derive(clap::Args, Clone, Debug, Default, Serialize)]
@@ -93,7 +93,7 @@ impl Analysis for Vectors {
             .table
             .settings
             .extend(serde_json::json!(self.weighting.scheme()).as_object().cloned().unwrap_or_default());
-        outcome
+        let outcome = outcome
             .with_product(market::MATRIX, context, || market::write(&matrix))?
             .with_product(market::DOCS, context, || {
                 let documents = Vec::from_iter(0..view.documents());
@@ -104,7 +104,9 @@ impl Analysis for Vectors {
                 let columns = Vec::from_iter((0..).zip(&weights.factors));
                 let table = Table::of(&columns).text("term", |column| Some(name(column.0)));
                 market::as_tsv(table.real("factor", |column| *column.1).finish())
-            })
+            })?;
+        let terms = (0..terms.len() as u32).map(|column| name(column).to_owned()).collect();
+        Ok(Outcome { matrix: Some(Matrix { cells: matrix, documents: ids, terms }), ..outcome })
     }
 }
 
