@@ -20,6 +20,10 @@ pub use definition::command;
 use lexburst::{Context, Error};
 use progress::Bars;
 
+/// Here, and not in the binary, so that whatever embeds the command keeps to `--memory` too.
+#[global_allocator]
+static ALLOCATOR: lexburst::spill::Allocator = lexburst::spill::Allocator;
+
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 const WRONG_USAGE: u8 = 2;
@@ -60,6 +64,7 @@ fn within<T: Send>(
     let machine = Machine::from_arg_matches(matches)?;
     context.seed = machine.seed;
     context.memory = machine.memory;
+    lexburst::spill::limit(machine.memory);
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(machine.threads.map_or(0, usize::from)).build()?;
     threads.install(|| work(context))

@@ -9,6 +9,7 @@ use anyhow::anyhow;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgMatches, Command, ValueEnum, value_parser};
 use lexburst::export::Format;
+use lexburst::index::{replace_file, replace_file_with};
 use lexburst::options::heading;
 use lexburst::{About, Error, Outcome, Product, Role};
 
@@ -157,12 +158,10 @@ impl Output {
             (None, None) => Ok(out.write_all(terminal::render(outcome, about, screen).as_bytes())?),
         };
         match &self.file {
-            Some(file) => {
-                // An earlier file is touched only once the new one is known to be possible.
-                let mut bytes = Vec::new();
-                write(&mut bytes, None)?;
-                save(file, bytes)
-            }
+            Some(file) => replace_file_with(file, |out| write(out, None)).map_err(|error| match error {
+                Error::Write(cause) => cannot_write(file, cause),
+                other => other.into(),
+            }),
             None if self.prints => Ok(write(&mut io::stdout(), Screen::of_stdout())?),
             None => Ok(()),
         }
@@ -207,6 +206,9 @@ pub(crate) fn format_of(file: &Path) -> Result<Format, Error> {
 }
 
 pub(crate) fn save(path: &Path, bytes: Vec<u8>) -> anyhow::Result<()> {
-    lexburst::index::replace_file(path, &bytes)
-        .map_err(|cause| anyhow!("cannot write {}: {cause}", path.display()))
+    replace_file(path, &bytes).map_err(|cause| cannot_write(path, cause))
+}
+
+fn cannot_write(path: &Path, cause: io::Error) -> anyhow::Error {
+    anyhow!("cannot write {}: {cause}", path.display())
 }

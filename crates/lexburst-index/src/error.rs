@@ -27,6 +27,12 @@ pub enum Error {
     Newer { path: PathBuf, version: u32 },
     #[error("{0} exists and is not an index, so it was not replaced")]
     WouldReplace(PathBuf),
+    #[error("{0} only lists the shards of an index; name its folder")]
+    Manifest(PathBuf),
+    #[error("the documents have changed since an unfinished run on them; run again to complete the index")]
+    InputChanged,
+    #[error("{cause}\nThe finished shards are kept in {kept_in}, and the next run carries on from them.")]
+    Unfinished { cause: Box<Error>, kept_in: PathBuf },
     #[error("there are no documents to index{}", String::from_iter(.0.iter().map(|note| format!("; {note}"))))]
     NothingToSave(Vec<String>),
     #[error("text cut with the `{0}` tokenizer cannot be read together with text cut with `{1}`")]

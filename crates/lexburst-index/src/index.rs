@@ -10,9 +10,8 @@ use lexburst_text::Tokenizer;
 use crate::Error;
 use crate::build::repeats;
 use crate::file::MAGIC;
+use crate::manifest::{MANIFEST, Manifest, shards_in};
 use crate::shard::Shard;
-use crate::shard::layout::ID_FIELD;
-use xxhash_rust::xxh3::xxh3_64;
 
 /// A stored corpus. Cloning it is cheap.
 #[derive(Clone)]
@@ -21,26 +20,47 @@ pub struct Index {
     pub(crate) shards: Vec<Arc<Shard>>,
     /// For each shard, which of the corpora being compared it belongs to.
     pub(crate) corpora: Vec<usize>,
+    /// How many shards each of the indexes had that were joined to make this one.
+    joined: Vec<usize>,
 }
 
 impl Index {
     /// The extension of an index file.
     pub const EXTENSION: &str = "lxb";
 
-    /// Opens an index, in a time that does not depend on its size.
+    /// Opens an index, a file or a folder, in a time that depends only on how many shards it has.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let file = File::open(path).map_err(Error::io("open", path))?;
-        Shard::open(&file, path).map(Self::of)
+        if path.ends_with(MANIFEST) {
+            return Err(Error::Manifest(path.to_owned()));
+        } else if !path.is_dir() {
+            let shard =
+                File::open(path).map_err(Error::io("open", path)).and_then(|file| Shard::open(&file, path));
+            // A folder may have taken the place of the file just now.
+            if shard.is_ok() || !path.is_dir() {
+                return Ok(Self::of(vec![shard?]));
+            }
+        }
+        let mut manifest = Manifest::read(path)?;
+        loop {
+            let shards = manifest.open_shards(path);
+            // A run that replaces the index removes the old shards, but only after their manifest.
+            if shards.is_ok() || std::mem::replace(&mut manifest, Manifest::read(path)?) == manifest {
+                return shards.map(Self::of);
+            }
+        }
     }
 
-    /// Whether `path` is a file that is named as an index or starts as one, sound or not.
+    /// Whether `path` is a file that is named as an index or starts as one, or a folder of shards: sound
+    /// or not.
     pub fn is_index(path: &Path) -> bool {
         let starts_as_one = || {
             let mut start = [0; MAGIC.len()];
             File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == MAGIC
         };
         let named_as_one = path.extension().is_some_and(|end| end.eq_ignore_ascii_case(Self::EXTENSION));
-        path.is_file() && (named_as_one || starts_as_one())
+        (path.is_file() && (named_as_one || starts_as_one()))
+            || path.join(MANIFEST).is_file()
+            || (named_as_one && shards_in(path).next().is_some())
     }
 
     /// The contents of each shard's file, by which the index can go to another process.
@@ -52,7 +72,8 @@ impl Index {
     pub fn from_shard_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let folder = tempfile::env::temp_dir();
         let write = || tempfile::tempfile().and_then(|mut file| file.write_all(bytes).map(|()| file));
-        Shard::open(&write().map_err(Error::io("write", &folder))?, &folder).map(Self::of)
+        Shard::open(&write().map_err(Error::io("write", &folder))?, &folder)
+            .map(|shard| Self::of(vec![shard]))
     }
 
     /// This index followed by `next`, as one corpus.
@@ -76,6 +97,7 @@ impl Index {
         let first = self.corpora[self.corpora.len() - 1] + step;
         self.corpora.extend(next.corpora.iter().map(|corpus| first + corpus));
         self.shards.extend_from_slice(&next.shards);
+        self.joined.extend_from_slice(&next.joined);
         Ok(self)
     }
 
@@ -87,6 +109,11 @@ impl Index {
     /// The number of documents.
     pub fn documents(&self) -> usize {
         self.shards.iter().map(|shard| shard.description.documents as usize).sum()
+    }
+
+    /// The number of shards.
+    pub fn shard_count(&self) -> usize {
+        self.shards.len()
     }
 
     /// The number of tokens.
@@ -102,25 +129,24 @@ impl Index {
     }
 
     /// Whether any tokens were given by their formats, in which punctuation is a token too.
-    pub(crate) fn came_in_tokens(&self) -> bool {
+    pub fn came_in_tokens(&self) -> bool {
         self.shards.iter().any(|shard| shard.description.given_tokens > 0)
     }
 
-    /// How many ids, and how many texts, occur in one shard and again in a later one.
-    pub fn repeats_across_shards(&self) -> Result<[usize; 2], Error> {
-        let mut all = [Vec::new(), Vec::new()];
-        for shard in self.shards.iter().filter(|_| self.shards.len() > 1) {
-            let mut ids = Vec::new();
-            shard.field_values(ID_FIELD, |_, id, _| ids.push(xxh3_64(id.as_bytes())))?;
-            let texts =
-                shard.documents()?.iter().map(|record| record.text_hash).filter(|&hash| hash != xxh3_64(b""));
-            for (all, mut own) in all.iter_mut().zip([ids, texts.collect()]) {
+    /// How many ids, and how many texts, occur in one of the indexes that were joined and again in a later
+    /// one. The repeats within each were told of when it was made.
+    pub fn repeats_across_indexes(&self) -> Result<[usize; 2], Error> {
+        let (mut all, mut shards) = ([Vec::new(), Vec::new()], self.shards.iter());
+        for &count in self.joined.iter().filter(|_| self.joined.len() > 1) {
+            let mut own = [Vec::new(), Vec::new()];
+            shards.by_ref().take(count).try_for_each(|shard| shard.add_hashes(&mut own))?;
+            for (all, mut own) in all.iter_mut().zip(own) {
                 own.sort_unstable();
                 own.dedup();
                 all.extend(own);
             }
         }
-        Ok(all.map(repeats))
+        Ok(all.map(|mut hashes| repeats(&mut hashes)))
     }
 
     /// The corpora in which some document has a field.
@@ -135,8 +161,9 @@ impl Index {
         corpora
     }
 
-    pub(crate) fn of(shard: Shard) -> Self {
-        Self { shards: vec![Arc::new(shard)], corpora: vec![0] }
+    pub(crate) fn of(shards: Vec<Shard>) -> Self {
+        let (corpora, joined) = (vec![0; shards.len()], vec![shards.len()]);
+        Self { shards: shards.into_iter().map(Arc::new).collect(), corpora, joined }
     }
 
     /// Each shard, with the number in the index of its first document.

@@ -8,6 +8,7 @@ mod error;
 mod field;
 mod file;
 mod index;
+mod manifest;
 mod memory;
 mod progress;
 mod query;
@@ -20,13 +21,17 @@ pub mod wording;
 pub use build::{Builder, Built, Dedupe};
 pub use error::Error;
 pub use field::Field;
-pub use file::{FORMAT_VERSION, replace_file};
+pub use file::{FORMAT_VERSION, replace_file, replace_file_with};
 pub use index::Index;
 pub use memory::{Memory, Size};
 pub use progress::{Progress, Silent};
 pub use query::{Hit, Matcher, Query};
 pub use shard::Passage;
 pub use shard::layout::Parts;
+pub use terms::outside::OutsideText;
 pub use terms::vocabulary::Vocabulary;
 pub use terms::{Layer, NgramSizes, TermRules};
-pub use view::{Condition, Group, Occurrence, Reader, Segmenting, Selection, Units, View, ViewField};
+pub use view::{
+    Condition, Group, Occurrence, Postings, Reader, Segmenting, Selection, Units, Uses, View, ViewField,
+    WrittenField,
+};

@@ -1,5 +1,10 @@
 //! Many short strings in one allocation.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 /// A list of strings, each known by its number.
@@ -30,6 +35,37 @@ impl Strings {
             equals.iter().for_each(|&(_, number)| places[number as usize] = place);
         }
         (distinct, places)
+    }
+
+    /// [`Strings::sorted`] of `lists` that are each sorted already, with the places of each list apart.
+    pub fn merged(lists: &[&Self]) -> (Self, Vec<Vec<u32>>) {
+        // The alphabet is cut into stretches, at strings of the longest list, for threads to merge alone.
+        let longest = lists.iter().max_by_key(|list| list.len());
+        let cuts = longest.iter().flat_map(|list| {
+            let step = list.len().div_ceil(4 * rayon::current_num_threads()).max(1);
+            (0..list.len() as u32).step_by(step).skip(1).map(|cut| list.get(cut))
+        });
+        let mut bounds = vec![vec![0; lists.len()]];
+        bounds.extend(cuts.map(|cut| Vec::from_iter(lists.iter().map(|list| list.count_before(cut)))));
+        bounds.push(lists.iter().map(|list| list.len() as u32).collect());
+        let merge = |bounds: &[Vec<u32>]| {
+            merge_stretch(lists, bounds[0].iter().zip(&bounds[1]).map(|(&start, &end)| start..end).collect())
+        };
+        let stretches: Vec<(Self, Vec<Vec<u32>>)> = bounds.par_windows(2).map(merge).collect();
+        let mut all = Self {
+            text: String::with_capacity(stretches.iter().map(|(strings, _)| strings.text.len()).sum()),
+            ends: Vec::with_capacity(stretches.iter().map(|(strings, _)| strings.len()).sum()),
+        };
+        let mut places = Vec::from_iter(lists.iter().map(|list| Vec::with_capacity(list.len())));
+        for (strings, own_places) in stretches {
+            let (first, bytes) = (all.len() as u32, all.text.len() as u64);
+            all.ends.extend(strings.ends.iter().map(|end| bytes + end));
+            all.text.push_str(&strings.text);
+            for (places, own) in places.iter_mut().zip(own_places) {
+                places.extend(own.into_iter().map(|place| first + place));
+            }
+        }
+        (all, places)
     }
 
     /// [`Strings::sorted`] of every string after `change`.
@@ -67,17 +103,41 @@ impl Strings {
 
     /// Looks `text` up in a sorted list.
     pub fn find(&self, text: &str) -> Option<u32> {
+        Some(self.count_before(text)).filter(|&place| place < self.len() as u32 && self.get(place) == text)
+    }
+
+    /// How many strings of a sorted list come before `text`.
+    fn count_before(&self, text: &str) -> u32 {
         let (mut low, mut high) = (0, self.len() as u32);
         while low < high {
             let middle = low.midpoint(high);
-            match self.get(middle).cmp(text) {
-                std::cmp::Ordering::Less => low = middle + 1,
-                std::cmp::Ordering::Greater => high = middle,
-                std::cmp::Ordering::Equal => return Some(middle),
-            }
+            if self.get(middle) < text { low = middle + 1 } else { high = middle }
         }
-        None
+        low
     }
+}
+
+/// [`Strings::merged`] of one range of each list.
+fn merge_stretch(lists: &[&Strings], mut ranges: Vec<Range<u32>>) -> (Strings, Vec<Vec<u32>>) {
+    let mut places = Vec::from_iter(ranges.iter().map(|range| Vec::with_capacity(range.len())));
+    let mut next = |list: usize| {
+        let text = lists[list].get(ranges[list].next()?);
+        Some(Reverse((prefix(text), text, list)))
+    };
+    let mut heads: BinaryHeap<_> = (0..lists.len()).filter_map(&mut next).collect();
+    let (mut distinct, mut last) = (Strings::default(), None);
+    while let Some(mut head) = heads.peek_mut() {
+        let Reverse((_, text, list)) = *head;
+        if last.replace(text) != Some(text) {
+            distinct.push(text);
+        }
+        places[list].push(distinct.len() as u32 - 1);
+        match next(list) {
+            Some(following) => *head = following,
+            None => _ = PeekMut::pop(head),
+        }
+    }
+    (distinct, places)
 }
 
 fn prefix(text: &str) -> u64 {
@@ -93,6 +153,15 @@ mod tests {
     use super::*;
 
     proptest! {
+        #[test]
+        fn merging_matches_sorting(
+            lists in prop::collection::vec(prop::collection::btree_set("(abcdefg)?[ab\0é]{0,3}", 0..30), 0..6),
+        ) {
+            let sorted = Vec::from_iter(lists.iter().map(|list| Strings::sorted(&Vec::from_iter(list)).0));
+            let (distinct, places) = Strings::merged(&Vec::from_iter(&sorted));
+            prop_assert_eq!((distinct, places.concat()), Strings::sorted(&Vec::from_iter(lists.iter().flatten())));
+        }
+
         #[test]
         fn sorting_matches_a_set(texts in prop::collection::vec("(abcdefg)?[ab\0é]{0,3}", 0..40)) {
             let (distinct, places) = Strings::sorted(&texts);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use lexburst_index::wording::counted;
-use lexburst_index::{Builder, Built, Dedupe, Index, Parts, Selection, TermRules, View};
+use lexburst_index::{Builder, Built, Dedupe, Index, Parts, Selection, Size, TermRules, View};
 use lexburst_read::{Batches, Extras, IdPattern, Input, ReadOptions};
 use lexburst_text::Tokenizer;
 use serde::Serialize;
@@ -45,6 +45,19 @@ pub struct CorpusOptions {
     pub dedupe: Option<Dedupe>,
 }
 
+/// How an index is saved.
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
+pub struct SaveOptions {
+    /// Add the documents to an index that is already there, without reading its own again
+    #[arg(long)]
+    pub add: bool,
+
+    /// Start a new shard after this much text, such as 500M; several shards make the index a folder
+    /// [default: 2G, or less if the vocabulary outgrows --memory]
+    #[arg(long, value_name = "SIZE")]
+    pub shard_size: Option<Size>,
+}
+
 /// Documents, indexed and ready for any number of analyses.
 #[derive(Clone)]
 pub struct Corpus {
@@ -67,17 +80,44 @@ impl Corpus {
         Self::open_parts(sources, options, Parts::ALL, context)
     }
 
-    /// Indexes files and folders, and saves the index at `path`.
-    pub fn save(sources: &[Source], options: &CorpusOptions, path: &Path, context: &Context) -> Result<Self> {
+    /// Indexes files and folders, and saves the index at `path`. This carries on from the shards that an
+    /// unfinished run left, as far as their documents are still the same.
+    pub fn save(
+        sources: &[Source],
+        options: &CorpusOptions,
+        path: &Path,
+        saving: SaveOptions,
+        context: &Context,
+    ) -> Result<Self> {
         let [Stretch::Files(inputs)] = &stretches(sources, context)?[..] else {
             return Err(Error::Usage(
-                "an index is made from documents; to use several indexes as one, name them all".into(),
+                "an index is made from documents; to use several indexes as one, name them all, and to extend \
+                one, give it as -o with --add"
+                    .into(),
             ));
         };
-        let tokenizer = options.tokenizer.unwrap_or_default();
-        let index = build(inputs, options, tokenizer, context, |builder, documents| {
-            builder.save(documents, path, context.progress)
-        })?;
+        let saved = saving.add.then(|| Index::open(path)).transpose()?.map(|index| index.tokenizer());
+        if let Some((saved, asked)) = saved.zip(options.tokenizer).filter(|(saved, asked)| saved != asked) {
+            return Err(other_tokenizer(path, saved, asked));
+        }
+        let tokenizer = options.tokenizer.or(saved).unwrap_or_default();
+        let attempt = || {
+            build(inputs, options, tokenizer, context, |builder, documents| {
+                let builder = Builder { shard_size: saving.shard_size, ..builder };
+                if saving.add {
+                    builder.add(documents, path, context.progress)
+                } else {
+                    builder.save(documents, path, context.progress)
+                }
+            })
+        };
+        let index = match attempt() {
+            Err(Error::Index(lexburst_index::Error::InputChanged)) => {
+                context.note("the documents or options have changed since an unfinished run, so its work was redone from there");
+                attempt()
+            }
+            result => result,
+        }?;
         Ok(Self { index, sources: sources.to_vec(), options: options.clone(), views: KeptViews::default() })
     }
 
@@ -116,13 +156,12 @@ impl Corpus {
         if let (Some(asked), Some(saved)) = (options.tokenizer, saved)
             && asked != saved
         {
-            return Err(Error::Unsuitable(format!(
-                "{} was made with --tokenizer {saved}; index the files again to use {asked}",
-                sources
-                    .iter()
-                    .find(|source| Index::is_index(&source.0))
-                    .map_or("the index".to_owned(), Source::to_string)
-            )));
+            let index = sources.iter().find(|source| Index::is_index(&source.0));
+            return Err(other_tokenizer(
+                index.map_or(Path::new("the index"), |source| &source.0),
+                saved,
+                asked,
+            ));
         }
         let tokenizer = options.tokenizer.or(saved).unwrap_or_default();
         let index_of = |stretch| match stretch {
@@ -133,8 +172,11 @@ impl Corpus {
         };
         let index = stretches.into_iter().map(index_of).reduce(|index, next| Ok(index?.then(&next?)?));
         let index = index.ok_or_else(|| Error::Usage("no corpus was given".into()))??;
-        for (repeats, key) in
-            index.repeats_across_shards()?.into_iter().zip(["id", "text"]).filter(|(repeats, _)| *repeats > 0)
+        for (repeats, key) in index
+            .repeats_across_indexes()?
+            .into_iter()
+            .zip(["id", "text"])
+            .filter(|(repeats, _)| *repeats > 0)
         {
             context.note(format!(
                 "kept {} with the same {key} as one in an earlier index or file",
@@ -163,6 +205,13 @@ impl CorpusOptions {
         }
         Ok(())
     }
+}
+
+fn other_tokenizer(index: &Path, saved: Tokenizer, asked: Tokenizer) -> Error {
+    let index = index.display();
+    Error::Unsuitable(format!(
+        "{index} was made with --tokenizer {saved}; index the files again to use {asked}"
+    ))
 }
 
 fn index_path(input: &Input) -> Option<&Path> {
@@ -196,11 +245,16 @@ fn build(
     context: &Context,
     make: impl FnOnce(Builder, Batches) -> Result<Built, lexburst_index::Error>,
 ) -> Result<Index> {
+    crate::spill::limit(context.memory);
     let meta = options.meta.as_ref().map(|table| context.files.resolve(table)).transpose()?;
     let meta = meta.as_ref().map(|table| (table, options.meta_key.as_deref().unwrap_or("id")));
     let extras = Extras::new(options.id_pattern.as_ref(), meta, &options.list_field)?;
     let documents = lexburst_read::read(inputs, &options.read)?.with(extras);
-    let built = make(Builder { tokenizer, dedupe: options.dedupe }, documents)?;
+    let built = make(
+        Builder { tokenizer, dedupe: options.dedupe, shard_size: None, memory: context.memory },
+        documents,
+    )?;
+    crate::spill::note_failure(context);
     built.notes.into_iter().for_each(|note| context.note(note));
     Ok(built.index)
 }

@@ -6,25 +6,127 @@ use rayon::prelude::*;
 
 use crate::{Context, Error, Result};
 
-/// In order of term, the summary of each named term or, if none is named, of each term that occurs.
-pub(crate) fn summarise(view: &View, context: &Context) -> Result<Vec<(u32, GapSummary)>> {
-    let (terms, named) = (view.vocabulary().len(), view.vocabulary().named());
-    let mut is_named = vec![false; if named.is_empty() { 0 } else { terms }];
-    named.iter().for_each(|&term| is_named[term as usize] = true);
+/// Terms with their summaries, in order of term.
+pub(crate) type Summaries = Vec<(u32, GapSummary)>;
+
+/// Uses are picked out so many at a time.
+const BATCH: usize = 512;
+const UNWANTED: u32 = u32::MAX;
+
+/// Summarises the named terms or, if none is named, those that occur and are `wanted` for their number and
+/// count. That takes as many passes over the text as the budget calls for. After each, `finish` adds at
+/// most one result for each of its terms, which come in order.
+pub(crate) fn summarise<T>(
+    view: &View,
+    wanted: impl Fn(u32, u64) -> bool,
+    context: &Context,
+    mut finish: impl FnMut(Summaries, &mut Vec<T>) -> Result<()>,
+) -> Result<Vec<T>> {
+    let (all, threads) = (view.vocabulary().len() as u64, rayon::current_num_threads() as u64);
+    let wanted = |term, count| count > 0 && wanted(term, count);
+    let mut results = Vec::new();
+    // A term's cost is concave in its count, so it is at its most if all are equally common.
+    let at_most = all.saturating_mul(GapTally::bytes_of_term(view.tokens().div_ceil(all.max(1)), threads));
+    if view.vocabulary().named().is_empty() && at_most <= context.memory.for_a_pass(0) {
+        context.progress.begin("Measuring gaps", Some(view.tokens()));
+        let summaries = (0..).zip(tally_all(view, context)?);
+        finish(summaries.filter(|(term, own)| wanted(*term, own.count())).collect(), &mut results)?;
+        return Ok(results);
+    }
+    let passes = plan_passes(view, wanted, threads, context)?;
+    results.reserve_exact(passes.iter().map(Vec::len).sum());
+    for (number, terms) in (1..).zip(&passes) {
+        let pass =
+            if passes.len() > 1 { format!(" (pass {number} of {})", passes.len()) } else { String::new() };
+        context.progress.begin(&format!("Measuring gaps{pass}"), Some(view.tokens()));
+        finish(terms.iter().copied().zip(tally_some(view, terms, context)?).collect(), &mut results)?;
+    }
+    Ok(results)
+}
+
+/// The terms of each pass: at least one, and in order.
+fn plan_passes(
+    view: &View,
+    wanted: impl Fn(u32, u64) -> bool,
+    threads: u64,
+    context: &Context,
+) -> Result<Vec<Vec<u32>>> {
+    let mut named = view.vocabulary().named().to_vec();
+    if !named.is_empty() {
+        named.sort_unstable();
+        return Ok(vec![named]);
+    }
+    context.progress.begin("Counting", Some(view.tokens()));
+    let counts = view.term_counts(context.progress)?;
+    let shown = || (0..).zip(&counts).filter(|&(term, &count)| wanted(term, count));
+    let costs = || shown().map(|(term, &count)| (term, GapTally::bytes_of_term(count, threads)));
+    let most = context.memory.for_a_pass(costs().map(|(_, bytes)| bytes).sum());
+    let (mut passes, mut room) = (Vec::<Vec<u32>>::new(), 0);
+    for (term, bytes) in costs() {
+        match passes.last_mut() {
+            Some(pass) if bytes <= room => pass.push(term),
+            _ => {
+                passes.push(vec![term]);
+                room = most;
+            }
+        }
+        room = room.saturating_sub(bytes);
+    }
+    Ok(passes)
+}
+
+/// The summary of every term of the vocabulary.
+fn tally_all(view: &View, context: &Context) -> Result<Vec<GapSummary>> {
     let tallies = view.scan(
         context.progress,
-        || GapTally::new(terms),
+        || GapTally::new(view.vocabulary().len()),
         |tally, reader, document| {
-            reader.occurrences(document, |found| {
-                if named.is_empty() || is_named[found.term as usize] {
-                    tally.occurrence(found.term, found.position);
-                }
-            })?;
+            reader.occurrences(document, |found| tally.occurrence(found.term, found.position))?;
             tally.end_document(view.length(document));
             Ok(())
         },
     )?;
-    Ok(merge_by_term(view, tallies.into_par_iter().flat_map_iter(|mut tally| tally.drain()).collect()))
+    Ok(GapTally::merge(tallies))
+}
+
+/// The summary of each of `terms`, which are in order, and at least one.
+fn tally_some(view: &View, terms: &[u32], context: &Context) -> Result<Vec<GapSummary>> {
+    let first = terms[0];
+    let mut places = vec![UNWANTED; (terms[terms.len() - 1] - first) as usize + 1];
+    (0..).zip(terms).for_each(|(place, term)| places[(term - first) as usize] = place);
+    let tallies = view.scan(
+        context.progress,
+        || (GapTally::new(terms.len()), [(0, 0); BATCH]),
+        |(tally, batch), reader, document| {
+            let mut waiting = 0;
+            reader.occurrences(
+                document,
+                #[inline(always)]
+                |found| {
+                    // Without a branch on whether the term is in range, which could not be predicted.
+                    let offset = found.term.wrapping_sub(first);
+                    batch[waiting % BATCH] = (offset, found.position);
+                    waiting += usize::from((offset as usize) < places.len());
+                    if waiting == BATCH {
+                        add_wanted(&mut batch[..std::mem::take(&mut waiting)], &places, tally);
+                    }
+                },
+            )?;
+            add_wanted(&mut batch[..waiting], &places, tally);
+            tally.end_document(view.length(document));
+            Ok(())
+        },
+    )?;
+    Ok(GapTally::merge(tallies.into_iter().map(|(tally, _)| tally).collect()))
+}
+
+/// Tallies `(offset in places, position)`s, which it overwrites.
+#[inline(never)]
+fn add_wanted(uses: &mut [(u32, u32)], places: &[u32], tally: &mut GapTally) {
+    // In a loop of its own, so that the cache misses overlap.
+    uses.iter_mut().for_each(|(term, _)| *term = places[*term as usize]);
+    let wanted = uses.iter().filter(|(place, _)| *place != UNWANTED);
+    wanted.for_each(|&(place, position)| tally.occurrence(place, position));
 }
 
 /// The fit of each term in a view of so many `tokens`, at one step of progress a term.

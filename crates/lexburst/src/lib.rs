@@ -18,6 +18,8 @@
 
 pub mod analyses;
 mod analysis;
+mod annotated;
+mod authorship;
 mod commonest;
 mod context;
 mod corpus;
@@ -38,14 +40,16 @@ mod records;
 mod request;
 pub mod simulate;
 mod source;
+pub mod spill;
 mod stored;
 mod table;
+mod texts;
 mod unit_counts;
 pub mod vectorizer;
 
 pub use analysis::{About, Analysis, Digest, FileAnalysis, Matrix, Needs, Outcome};
 pub use context::Context;
-pub use corpus::{Corpus, CorpusOptions};
+pub use corpus::{Corpus, CorpusOptions, SaveOptions};
 pub use error::{Error, Result};
 pub use lexburst_index::{self as index, Memory, Progress};
 pub use lexburst_plot as plot;

@@ -173,6 +173,7 @@ impl Request {
     }
 
     fn follow(&self, plan: &Plan, corpus: &Corpus, context: &Context) -> Result<Outcome> {
+        crate::spill::limit(context.memory);
         let mut index = corpus.index.clone();
         for sources in &plan.against {
             index =
@@ -194,6 +195,7 @@ impl Request {
         context: &Context,
     ) -> Outcome {
         let parts = [json!({"corpus": sources}), self.settings.clone(), json!(view), json!(options)];
+        crate::spill::note_failure(context);
         // What the analysis chose for itself goes after what it was told.
         let chosen = std::mem::replace(&mut outcome.table.settings, settings(self.name, &parts, context));
         outcome.table.settings.extend(chosen);
@@ -203,7 +205,7 @@ impl Request {
 }
 
 /// The settings of a table: the version, the command, every option in `parts` that is set, and the seed.
-pub(crate) fn settings(command: &str, parts: &[Value], context: &Context) -> Map<String, Value> {
+pub fn settings(command: &str, parts: &[Value], context: &Context) -> Map<String, Value> {
     let run = json!({"lexburst": env!("CARGO_PKG_VERSION"), "command": command});
     let seed = json!({"seed": context.seed});
     let is_set = |value: &Value| !(value.is_null() || *value == json!(false) || *value == json!([]));

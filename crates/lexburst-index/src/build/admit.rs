@@ -1,71 +1,86 @@
-//! The step that must see documents in order: it numbers them, notices repeats and deals out chunks.
+//! The step that must see documents in order: it numbers them, leaves out repeats and deals out chunks.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashSet;
-use lexburst_read::{BadRecord, Document, Parsed};
-use rayon::prelude::*;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use lexburst_read::{BadRecord, Cell, Document, Parsed};
+use lexburst_text::Tokenizer;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::repeats::Repeats;
 use super::{Builder, CHUNK_BYTES};
-use crate::Error;
-use crate::shard::layout::ID_FIELD;
 use crate::wording::counted;
-
-/// More distinct field names than this are surely data that was written as names.
-const MOST_FIELDS: usize = 100_000;
-
-/// What makes a document a repeat of an earlier one.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Dedupe {
-    /// The same id
-    Id,
-    /// Exactly the same text
-    Text,
-}
-
-/// How many of `hashes` equal an earlier one.
-pub(crate) fn repeats(mut hashes: Vec<u64>) -> usize {
-    hashes.par_sort_unstable();
-    hashes.windows(2).filter(|pair| pair[0] == pair[1]).count()
-}
+use crate::{Error, Index};
 
 /// The work of one thread: whole documents, or a piece of a long one.
 pub(super) struct Chunk {
     pub documents: Arc<Vec<Document>>,
+    /// At least one.
     pub pieces: Vec<Piece>,
 }
 
 pub(super) struct Piece {
     /// The document's place in the chunk's `documents`.
     pub place: usize,
-    /// The document's number in the shard.
+    /// The document's number among those of the run.
     pub number: u32,
     pub range: Range<usize>,
     /// Given with a document's last piece.
     pub text_hash: Option<u64>,
 }
 
-#[derive(Default)]
-pub(super) struct Admitter {
-    builder: Builder,
+impl Chunk {
+    pub fn ends_a_document(&self) -> bool {
+        self.pieces.last().is_some_and(|piece| piece.text_hash.is_some())
+    }
+
+    /// The sum of a hash of each document that ends here, with its number: so the digest of a run of
+    /// documents is the same however it is cut.
+    pub fn digest(&self) -> u64 {
+        let digest = |piece: &Piece| {
+            let Document { id, text: _, fields, tokens } = &self.documents[piece.place];
+            let mut digest = piece.text_hash?;
+            let mut add = |bytes: &[u8]| digest = xxh3_64_with_seed(bytes, digest);
+            add(&piece.number.to_le_bytes());
+            add(id.as_bytes());
+            for (name, cell) in fields {
+                add(name.as_bytes());
+                add(&[cell.values().len() as u8, matches!(cell, Cell::List(_)).into()]);
+                cell.values().iter().for_each(|value| add(value.as_bytes()));
+            }
+            for given in tokens.iter() {
+                given.spans.iter().for_each(|span| add(bytemuck::bytes_of(&[span.start, span.end])));
+                for layer in given.layers() {
+                    add(b"\n");
+                    layer.into_iter().flatten().for_each(|value| add(value.as_bytes()));
+                }
+            }
+            Some(digest)
+        };
+        self.pieces.iter().filter_map(digest).fold(0, u64::wrapping_add)
+    }
+}
+
+pub(super) struct Admitter<'a> {
+    tokenizer: Tokenizer,
     chunks: VecDeque<Chunk>,
-    fields: Vec<String>,
-    known_fields: HashSet<Arc<str>>,
-    id_hashes: Vec<u64>,
-    text_hashes: Vec<u64>,
-    // Dropping a document calls for a hash that is too long ever to collide.
-    deduped_keys: HashSet<u128>,
-    deduped: usize,
+    documents: u32,
+    most_documents: u32,
+    repeats: Repeats<'a>,
     skipped: Vec<BadRecord>,
 }
 
-impl Admitter {
-    pub fn new(builder: Builder) -> Self {
-        Self { builder, fields: vec![ID_FIELD.to_owned()], ..Self::default() }
+impl<'a> Admitter<'a> {
+    pub fn new(builder: &Builder, earlier: Option<&'a Index>) -> Result<Self, Error> {
+        Ok(Self {
+            tokenizer: builder.tokenizer,
+            chunks: VecDeque::new(),
+            documents: 0,
+            most_documents: u32::MAX - earlier.map_or(0, Index::documents) as u32,
+            repeats: Repeats::new(builder.dedupe, earlier)?,
+            skipped: Vec::new(),
+        })
     }
 
     pub fn admit(&mut self, parsed: Parsed) -> Result<(), Error> {
@@ -74,19 +89,18 @@ impl Admitter {
         let mut pieces = Vec::with_capacity(documents.len());
         let mut bytes = 0;
         for (place, document) in documents.iter().enumerate() {
-            if self.is_left_out(document) {
-                self.deduped += 1;
-                continue;
+            let Some(text_hash) = self.repeats.admit(document)? else { continue };
+            if self.documents == self.most_documents {
+                return Err(Error::TooMany("documents", u32::MAX as usize));
             }
-            let number = u32::try_from(self.id_hashes.len() + 1)
-                .map_err(|_| Error::TooMany("documents", u32::MAX as usize))?
-                - 1;
-            let text_hash = self.register(document)?;
+            let number = self.documents;
+            self.documents += 1;
             let mut add = |range: Range<usize>| {
                 bytes += range.len();
                 let text_hash = (range.end == document.text.len()).then_some(text_hash);
                 pieces.push(Piece { place, number, range, text_hash });
-                if bytes >= 2 * CHUNK_BYTES {
+                // A long document ends its last chunk, so that a shard can end there.
+                if bytes >= 2 * CHUNK_BYTES || (text_hash.is_some() && document.text.len() > CHUNK_BYTES) {
                     self.chunks.push_back(Chunk {
                         documents: documents.clone(),
                         pieces: std::mem::take(&mut pieces),
@@ -97,7 +111,7 @@ impl Admitter {
             if document.text.len() <= CHUNK_BYTES || document.tokens.is_some() {
                 add(0..document.text.len());
             } else {
-                self.builder.tokenizer.pieces(&document.text, CHUNK_BYTES).for_each(add);
+                self.tokenizer.pieces(&document.text, CHUNK_BYTES).for_each(add);
             }
         }
         if !pieces.is_empty() {
@@ -110,55 +124,31 @@ impl Admitter {
         self.chunks.len()
     }
 
-    pub fn take(&mut self, chunks: usize) -> Vec<Chunk> {
-        self.chunks.drain(..chunks.min(self.chunks.len())).collect()
-    }
-
-    /// The names of the fields, and notes for the user.
-    pub fn finish(self) -> (Vec<String>, Vec<String>) {
-        let mut notes = Vec::new();
-        if !self.skipped.is_empty() {
-            let list: String = self.skipped.iter().map(|record| format!("\n  {record}")).collect();
-            notes.push(format!("left out {}:{list}", counted(self.skipped.len(), "broken record")));
-        }
-        if self.deduped > 0 {
-            notes.push(format!("left out {}", counted(self.deduped, "repeated document")));
-        }
-        for (hashes, key) in [(self.id_hashes, "id"), (self.text_hashes, "text")] {
-            let repeats = repeats(hashes);
-            if repeats > 0 {
-                let documents = counted(repeats, "document");
-                notes.push(format!(
-                    "kept {documents} with the same {key} as an earlier one (see --dedupe {key})"
-                ));
+    /// At most so many chunks, as far as the first piece that `is_last`, and whether that was reached.
+    pub fn take(&mut self, most: usize, mut is_last: impl FnMut(&Piece) -> bool) -> (Vec<Chunk>, bool) {
+        let (mut taken, mut last) = (Vec::new(), None);
+        while taken.len() < most
+            && last.is_none()
+            && let Some(mut chunk) = self.chunks.pop_front()
+        {
+            last = chunk.pieces.iter().position(&mut is_last);
+            if let Some(last) = last.filter(|last| last + 1 < chunk.pieces.len()) {
+                let pieces = chunk.pieces.split_off(last + 1);
+                self.chunks.push_front(Chunk { documents: chunk.documents.clone(), pieces });
             }
+            taken.push(chunk);
         }
-        (self.fields, notes)
+        (taken, last.is_some())
     }
 
-    fn is_left_out(&mut self, document: &Document) -> bool {
-        let key = match self.builder.dedupe {
-            None => return false,
-            Some(Dedupe::Id) => &document.id,
-            Some(Dedupe::Text) => &document.text,
-        };
-        !key.is_empty() && !self.deduped_keys.insert(xxh3_128(key.as_bytes()))
+    /// Returns chunks that were taken last.
+    pub fn put_back(&mut self, chunks: Vec<Chunk>) {
+        chunks.into_iter().rev().for_each(|chunk| self.chunks.push_front(chunk));
     }
 
-    /// Notes a document's id, text and field names, and returns the hash of its text.
-    fn register(&mut self, document: &Document) -> Result<u64, Error> {
-        for (name, _) in &document.fields {
-            if !self.known_fields.contains(name) {
-                self.known_fields.insert(name.clone());
-                self.fields.push(name.to_string());
-            }
-        }
-        if self.fields.len() > MOST_FIELDS {
-            return Err(Error::TooMany("fields", MOST_FIELDS));
-        }
-        let text_hash = xxh3_64(document.text.as_bytes());
-        self.id_hashes.push(xxh3_64(document.id.as_bytes()));
-        self.text_hashes.extend((!document.text.is_empty()).then_some(text_hash));
-        Ok(text_hash)
+    pub fn notes(self) -> Vec<String> {
+        let list: String = self.skipped.iter().map(|record| format!("\n  {record}")).collect();
+        let skipped = format!("left out {}:{list}", counted(self.skipped.len(), "broken record"));
+        (!self.skipped.is_empty()).then_some(skipped).into_iter().chain(self.repeats.notes()).collect()
     }
 }

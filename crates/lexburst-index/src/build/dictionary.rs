@@ -48,6 +48,17 @@ impl Dictionary {
         }
         number
     }
+
+    /// About the most memory that its entries take: as its tables grow, or as they are folded and sorted.
+    pub fn peak_bytes(&self) -> u64 {
+        const BYTES_AN_ENTRY: usize = 90;
+        (self.entries.len() * BYTES_AN_ENTRY + 3 * self.entries.parts().0.len()) as u64
+    }
+
+    /// Frees the tables that find entries, after which only `entries` is of use.
+    pub fn drop_tables(&mut self) {
+        (self.short, self.long) = Default::default();
+    }
 }
 
 #[inline(always)]

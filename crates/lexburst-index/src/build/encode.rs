@@ -27,6 +27,7 @@ pub(super) struct Encoded {
     pub checkpoints: Vec<Checkpoint>,
     pub end: Checkpoint,
     pub given_tokens: u64,
+    pub digest: u64,
     /// Parts of compressed sections, by the section's name.
     pub compressed: Vec<(String, Compressed)>,
 }
@@ -123,8 +124,9 @@ impl<'a> Encoder<'a> {
         Self { tokenizer, parts, dictionaries, shortcuts, tokens: Vec::new(), skeleton: Vec::new() }
     }
 
-    pub fn encode(&mut self, chunk: &Chunk) -> io::Result<Encoded> {
-        let mut encoded = Encoded::default();
+    /// Encodes a chunk of the shard that starts with the run's `first_document`.
+    pub fn encode(&mut self, chunk: &Chunk, first_document: u32) -> io::Result<Encoded> {
+        let mut encoded = Encoded { digest: chunk.digest(), ..Encoded::default() };
         let mut forms = EncodedLayer::default();
         let mut fields = BTreeMap::new();
         let known_forms = &self.dictionaries[FORM];
@@ -165,7 +167,7 @@ impl<'a> Encoder<'a> {
             };
             if let Some(text_hash) = piece.text_hash {
                 encoded.documents.push(DocumentRecord { end: encoded.end, text_hash });
-                add_fields(&mut fields, piece.number, document);
+                add_fields(&mut fields, piece.number - first_document, document);
             }
         }
         encoded.layers.insert(FORM.to_owned(), forms);

@@ -1,42 +1,58 @@
-//! Documents to a shard, in waves.
+//! Documents to shards, in waves.
 //!
 //! While one wave is cut into tokens on all cores, the next is read and the last is written. Within a
 //! wave the dictionaries are only read; new entries join them between waves, in text order. So memory
-//! does not grow with the number of tokens, and the file is the same on any number of threads.
+//! does not grow with the number of tokens, and the files are the same on any number of threads.
+//!
+//! A shard ends with the document that brings it to its size, or its dictionaries to their share of memory.
 
 mod admit;
 mod dictionary;
 mod encode;
+mod feed;
 mod given;
 mod postings;
+mod publish;
+mod repeats;
+mod save;
 mod shortcuts;
+mod stage;
 mod store;
+mod turn;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
-use admit::Admitter;
-pub use admit::Dedupe;
-pub(crate) use admit::repeats;
+use admit::Chunk;
 use dictionary::Dictionary;
 use encode::{Encoded, Encoder};
-use lexburst_read::{Batch, Batches};
+use feed::Feed;
+use foldhash::HashSet;
+use lexburst_read::Batches;
 use lexburst_text::Tokenizer;
 use rayon::prelude::*;
+pub use repeats::Dedupe;
+pub(crate) use repeats::repeats;
 use shortcuts::Shortcuts;
 use store::Store;
 
 use crate::file::Destination;
 use crate::shard::Shard;
-use crate::shard::layout::{ANNOTATIONS, FORM, Parts};
-use crate::{Error, Index, Progress};
+use crate::shard::layout::{ANNOTATIONS, FORM, ID_FIELD, Parts};
+use crate::{Error, Index, Memory, Progress, Size};
 
 /// About how much text one thread takes at a time.
 const CHUNK_BYTES: usize = 1 << 20;
+/// What a chunk takes in all, as it is read, parsed, encoded and waiting to be written.
+const CHUNK_MEMORY: u64 = 8 * CHUNK_BYTES as u64;
 
 /// With this many chunks a thread in a wave, threads seldom wait for its end.
 const CHUNKS_A_THREAD: usize = 8;
 const MOST_CHUNKS_A_WAVE: usize = 128;
+
+/// More distinct field names than this are surely data that was written as names.
+const MOST_FIELDS: usize = 100_000;
 
 /// Each layer's dictionary, by the layer's name.
 type Dictionaries = BTreeMap<String, Dictionary>;
@@ -48,6 +64,10 @@ pub struct Builder {
     pub tokenizer: Tokenizer,
     /// Which repeated documents are left out.
     pub dedupe: Option<Dedupe>,
+    /// How much text a shard holds, if not [`Builder::SHARD_SIZE`].
+    pub shard_size: Option<Size>,
+    /// The budget, which ends a shard sooner if its vocabulary is large.
+    pub memory: Memory,
 }
 
 /// A new index, and what a user should know of how its documents were read.
@@ -59,15 +79,8 @@ pub struct Built {
 }
 
 impl Builder {
-    /// Writes an index to `path`. An earlier index there stays whole until the new one is complete;
-    /// any other kind of file is never replaced.
-    pub fn save(self, documents: Batches, path: &Path, progress: &dyn Progress) -> Result<Built, Error> {
-        if path.metadata().is_ok_and(|file| !file.is_file() || file.len() > 0) && !Index::is_index(path) {
-            return Err(Error::WouldReplace(path.to_owned()));
-        }
-        let destination = Destination::replacing(path).map_err(Error::io("write", path))?;
-        self.build(documents, Store::saved(destination), path, progress)
-    }
+    /// How much text a shard holds by default.
+    pub const SHARD_SIZE: Size = Size(2_000_000_000);
 
     /// Makes an index that lasts as long as it is used, with only the `parts` asked for.
     pub fn temporary(
@@ -76,71 +89,110 @@ impl Builder {
         parts: Parts,
         progress: &dyn Progress,
     ) -> Result<Built, Error> {
-        let folder: PathBuf = tempfile::env::temp_dir();
-        let store = Destination::temporary().and_then(|destination| Store::temporary(destination, parts));
-        self.build(documents, store, &folder, progress)
+        let folder = tempfile::env::temp_dir();
+        let mut feed = Feed::new(&self, documents, None, progress)?;
+        let mut shards = Vec::new();
+        while shards.is_empty() || feed.has_more()? {
+            let store = Destination::temporary().and_then(|destination| Store::temporary(destination, parts));
+            shards.push(self.make_shard(&mut feed, store.map_err(Error::io("write", &folder))?, &folder)?.0);
+        }
+        Ok(Built { index: Index::of(shards), notes: feed.notes() })
     }
 
-    fn build(
-        self,
-        mut documents: Batches,
-        store: std::io::Result<Store>,
-        path: &Path,
-        progress: &dyn Progress,
-    ) -> Result<Built, Error> {
+    /// A shard of the next documents, and the sum of their digests. Errors name `path`.
+    fn make_shard(&self, feed: &mut Feed, mut store: Store, path: &Path) -> Result<(Shard, u64), Error> {
         let failed = Error::io("write", path);
-        let mut store = store.map_err(failed)?;
         let parts = store.parts();
-        let mut admitter = Admitter::new(self);
         let mut dictionaries = empty_dictionaries();
         let mut shortcuts = Shortcuts::default();
+        let mut contents = Contents::new();
         let threads = rayon::current_num_threads();
+        let affordable = (self.memory.percent(20) / CHUNK_MEMORY).max(1) as usize;
+        let most_chunks = (threads * CHUNKS_A_THREAD).min(MOST_CHUNKS_A_WAVE).min(affordable);
         // The first waves are small, because nearly every word in them is new.
-        let mut wave_chunks = threads;
-        let mut unparsed = Vec::new();
+        let mut wave_chunks = threads.min(most_chunks);
         let mut unwritten: Vec<Encoded> = Vec::new();
-        let mut more_to_read = true;
-        progress.begin("Indexing", documents.total_bytes());
+        let mut room = self.shard_size.unwrap_or(Self::SHARD_SIZE).0;
+        let (mut first_document, mut is_full) = (None, false);
 
-        while more_to_read || !unparsed.is_empty() || !unwritten.is_empty() || admitter.waiting() > 0 {
-            let read_now = more_to_read && admitter.waiting() < wave_chunks;
-            let read = || read_now.then(|| read_wave(&mut documents, wave_chunks * CHUNK_BYTES));
+        while !is_full && !feed.is_spent() {
+            let Feed { input, intake } = &mut *feed;
+            let wanted = if intake.admitter.waiting() < wave_chunks { wave_chunks } else { 0 };
             let write = || unwritten.drain(..).try_for_each(|chunk| store.append(chunk));
-            let encode = || -> Result<Vec<Encoded>, Error> {
-                let parse = |batch: Result<Batch, _>| {
-                    batch.and_then(|batch| Ok((batch.input_bytes(), batch.parse()?)))
-                };
-                for parsed in unparsed.par_drain(..).map(parse).collect::<Vec<_>>() {
-                    let (input_bytes, parsed) = parsed?;
-                    admitter.admit(parsed)?;
-                    progress.step(input_bytes)?;
-                }
-                let chunks = admitter.take(2 * wave_chunks).into_par_iter();
+            let encode = || -> Result<(Vec<Chunk>, Vec<Encoded>), Error> {
+                intake.admit()?;
+                let chunks;
+                (chunks, is_full) = intake.admitter.take(2 * wave_chunks, |piece| {
+                    first_document.get_or_insert(piece.number);
+                    room = room.saturating_sub(piece.range.len() as u64);
+                    room == 0 && piece.text_hash.is_some()
+                });
+                let first = first_document.unwrap_or_default();
                 let encoder = || Encoder::new(self.tokenizer, parts, &dictionaries, &shortcuts);
-                let encoded = chunks.map_init(encoder, |encoder, chunk| encoder.encode(&chunk));
-                encoded.collect::<Result<_, _>>().map_err(failed)
+                let encoded =
+                    chunks.par_iter().map_init(encoder, |encoder, chunk| encoder.encode(chunk, first));
+                let encoded = encoded.collect::<Result<_, _>>().map_err(failed)?;
+                Ok((chunks, encoded))
             };
-            let ((batches, written), encoded) = rayon::join(|| rayon::join(read, write), encode);
+            let ((read, written), encoded) =
+                rayon::join(|| rayon::join(|| input.read(wanted), write), encode);
             written.map_err(failed)?;
-            unwritten = encoded?;
-            unwritten.iter_mut().for_each(|chunk| chunk.number_new_entries(&mut dictionaries));
+            intake.unparsed = read;
+            let (mut chunks, encoded) = encoded?;
+            for (chunk, mut encoded) in chunks.iter().zip(encoded) {
+                contents.add(chunk, &encoded)?;
+                encoded.number_new_entries(&mut dictionaries);
+                unwritten.push(encoded);
+                if chunk.ends_a_document() && self.is_outgrown_by(&dictionaries) {
+                    is_full = true;
+                    break;
+                }
+            }
+            // These were encoded with dictionaries that the next shard will not have.
+            intake.admitter.put_back(chunks.split_off(unwritten.len()));
+            chunks.into_par_iter().for_each(drop);
             store.learn(&dictionaries);
             shortcuts.follow(&dictionaries[FORM]);
-            if let Some(batches) = batches {
-                more_to_read = batches.last().is_some_and(Result::is_ok);
-                unparsed = batches;
-            }
-            wave_chunks = (2 * wave_chunks).min(threads * CHUNKS_A_THREAD).min(MOST_CHUNKS_A_WAVE);
-            progress.step(0)?;
+            wave_chunks = (2 * wave_chunks).min(most_chunks);
+            intake.progress.step(0)?;
         }
 
-        let (fields, admitted_notes) = admitter.finish();
-        let notes: Vec<String> = documents.notes().into_iter().chain(admitted_notes).collect();
-        if store.would_save_nothing() {
-            return Err(Error::NothingToSave(notes));
+        unwritten.into_iter().try_for_each(|chunk| store.append(chunk)).map_err(failed)?;
+        dictionaries.values_mut().for_each(Dictionary::drop_tables);
+        let file = store.finish(self.tokenizer, contents.fields, &dictionaries).map_err(failed)?;
+        Ok((Shard::open(&file, path)?, contents.digest))
+    }
+
+    fn is_outgrown_by(&self, dictionaries: &Dictionaries) -> bool {
+        // Smaller shards would each repeat the vocabulary, and cost more memory when they are read.
+        const LEAST_BYTES: u64 = 16 << 20;
+        dictionaries.values().map(Dictionary::peak_bytes).sum::<u64>()
+            > self.memory.percent(50).max(LEAST_BYTES)
+    }
+}
+
+/// What is known of a shard's documents as a whole.
+struct Contents {
+    /// In order of first use.
+    fields: Vec<String>,
+    known_fields: HashSet<Arc<str>>,
+    digest: u64,
+}
+
+impl Contents {
+    fn new() -> Self {
+        Self { fields: vec![ID_FIELD.to_owned()], known_fields: HashSet::default(), digest: 0 }
+    }
+
+    fn add(&mut self, chunk: &Chunk, encoded: &Encoded) -> Result<(), Error> {
+        self.digest = self.digest.wrapping_add(encoded.digest);
+        for (name, _) in chunk.pieces.iter().flat_map(|piece| &chunk.documents[piece.place].fields) {
+            if !self.known_fields.contains(name) {
+                self.known_fields.insert(name.clone());
+                self.fields.push(name.to_string());
+            }
         }
-        let file = store.finish(self.tokenizer, fields, &dictionaries).map_err(failed)?;
-        Ok(Built { index: Index::of(Shard::open(&file, path)?), notes })
+        if self.fields.len() > MOST_FIELDS { Err(Error::TooMany("fields", MOST_FIELDS)) } else { Ok(()) }
     }
 }
 
@@ -151,17 +203,4 @@ fn empty_dictionaries() -> Dictionaries {
         dictionaries.entry(layer.name().to_owned()).or_default().add("");
     }
     dictionaries
-}
-
-/// Batches of about `bytes` in all, up to and including any error.
-fn read_wave(documents: &mut Batches, bytes: usize) -> Vec<Result<Batch, lexburst_read::Error>> {
-    let mut wave = Vec::new();
-    let mut taken = 0;
-    while taken < bytes
-        && let Some(batch) = documents.next()
-    {
-        taken += batch.as_ref().map_or(bytes, |batch| batch.size().max(1));
-        wave.push(batch);
-    }
-    wave
 }

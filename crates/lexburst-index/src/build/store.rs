@@ -42,11 +42,6 @@ impl Store {
         })
     }
 
-    /// An empty index is of no use, and would replace one that was.
-    pub fn would_save_nothing(&self) -> bool {
-        self.postings.is_some() && self.documents == 0
-    }
-
     pub fn parts(&self) -> Parts {
         self.parts
     }

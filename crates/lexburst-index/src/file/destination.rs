@@ -1,14 +1,14 @@
 //! Where a shard is written: beside its final name until it is whole, or to a file with no name.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
 
 use tempfile::TempPath;
 
-const PARTIAL_SUFFIX: &str = ".partial";
+pub(crate) const PARTIAL_SUFFIX: &str = ".partial";
 
 /// How much is written before the disk is asked to catch up.
 const SYNC_BYTES: usize = 16 << 20;
@@ -58,6 +58,10 @@ impl Destination {
         Ok(Self { file, saving: Some(Saving { partial, path, unsynced_bytes: 0, sync, syncer }) })
     }
 
+    pub fn set_permissions(&self, permissions: fs::Permissions) -> io::Result<()> {
+        self.file.set_permissions(permissions)
+    }
+
     pub fn finish(self) -> io::Result<File> {
         if let Some(Saving { partial, path, sync, syncer, .. }) = self.saving {
             drop(sync);
@@ -89,13 +93,22 @@ impl Write for Destination {
 
 /// Writes a file so that, whatever fails, an earlier one of that name stays whole.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_file_with(path, |out| out.write_all(bytes))
+}
+
+/// [`replace_file`] with what `write` makes, which need never be in memory as a whole.
+pub fn replace_file_with<E: From<io::Error>>(
+    path: &Path,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), E>,
+) -> Result<(), E> {
     if path.metadata().is_ok_and(|earlier| !earlier.is_file()) {
         // A pipe or a device cannot be renamed over.
-        return fs::write(path, bytes);
+        return write(&mut File::create(path)?);
     }
-    let mut destination = Destination::replacing(path)?;
-    destination.write_all(bytes)?;
-    destination.finish().map(drop)
+    let mut destination = BufWriter::new(Destination::replacing(path)?);
+    write(&mut destination)?;
+    destination.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+    Ok(())
 }
 
 /// Removes what killed runs left of the same index. A run that is alive holds a lock on its file.

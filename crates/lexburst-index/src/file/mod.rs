@@ -18,15 +18,21 @@ mod reader;
 mod writer;
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use destination::Destination;
-pub use destination::replace_file;
+pub(crate) use destination::{Destination, PARTIAL_SUFFIX};
+pub use destination::{replace_file, replace_file_with};
 pub(crate) use packed::{PackedReader, PackedWriter};
 pub(crate) use reader::{Container, Section, SectionReader};
 pub(crate) use writer::{Compressed, Compressor, ContainerWriter};
+
+use crate::Error;
 
 #[cfg(target_endian = "big")]
 compile_error!("index files are little-endian, and are read without conversion");
@@ -72,4 +78,15 @@ struct SectionEntry {
 struct Directory<Description> {
     description: Description,
     sections: BTreeMap<String, SectionEntry>,
+}
+
+/// Writes a container that has a description and no sections.
+pub(crate) fn write_record(destination: Destination, record: &impl Serialize) -> io::Result<()> {
+    ContainerWriter::new(destination)?.finish(record)?.finish().map(drop)
+}
+
+/// Reads what [`write_record`] wrote.
+pub(crate) fn read_record<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let file = File::open(path).map_err(Error::io("open", path))?;
+    Ok(Container::open(&file, path)?.1)
 }

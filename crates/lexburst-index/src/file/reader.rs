@@ -19,6 +19,8 @@ use crate::Error;
 pub(crate) struct Container {
     path: PathBuf,
     map: Mmap,
+    /// That of the directory, which depends on every block.
+    pub checksum: u64,
     sections: BTreeMap<String, (SectionEntry, OnceLock<Option<Table>>)>,
 }
 
@@ -37,7 +39,8 @@ impl Container {
         // replaced by renaming, which leaves the mapped file as it was.
         #[allow(unsafe_code)]
         let map = unsafe { Mmap::map(file) }.map_err(Error::io("open", path))?;
-        let mut container = Self { path: path.to_owned(), map, sections: BTreeMap::new() };
+        let mut container = Self { path: path.to_owned(), map, checksum: 0, sections: BTreeMap::new() };
+        container.checksum = xxh3_64(container.directory()?);
         let directory: Directory<D> = serde_json::from_slice(container.directory()?)
             .map_err(|_| container.damaged("its directory is unreadable"))?;
         let unread = |(name, entry)| (name, (entry, OnceLock::new()));

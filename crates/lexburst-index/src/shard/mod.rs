@@ -13,6 +13,7 @@ use std::sync::OnceLock;
 use layout::{Checkpoint, Description, DocumentRecord, LayerSections, ValueHeader};
 pub use text::Passage;
 pub(crate) use text::TextReader;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::file::{Container, PackedReader};
 use crate::strings::Strings;
@@ -38,6 +39,19 @@ impl Shard {
         let (container, description) = Container::open(file, path)?;
         let (documents, forms) = Default::default();
         Ok(Self { container, description, documents, forms })
+    }
+
+    /// Tells this shard from any other.
+    pub fn checksum(&self) -> u64 {
+        self.container.checksum
+    }
+
+    /// Adds the hashes of its ids, and of its texts that are not empty.
+    pub fn add_hashes(&self, [ids, texts]: &mut [Vec<u64>; 2]) -> Result<(), Error> {
+        texts.extend(
+            self.documents()?.iter().map(|record| record.text_hash).filter(|&hash| hash != xxh3_64(b"")),
+        );
+        self.field_values(layout::ID_FIELD, |_, id, _| ids.push(xxh3_64(id.as_bytes())))
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -29,7 +29,7 @@ pub(crate) struct Items {
     pub source: Source,
     pub spelling: Spelling,
     /// Sorted: the words of the corpus, and those of the map.
-    pub names: Strings,
+    pub names: Arc<Strings>,
     /// For each shard (or for the field), the word of each entry, before the map.
     pub of_entry: Vec<Vec<Slot>>,
     /// For each shard, its filters, of which a token must pass one. Empty if tags do not matter.
@@ -53,7 +53,7 @@ impl Items {
             }
             Source::Layer(layer) => index
                 .shards
-                .iter()
+                .par_iter()
                 .map(|shard| spelled(shard, *layer, rules.keep_case))
                 .collect::<Result<_, _>>()?,
             Source::Field(field) => {
@@ -95,14 +95,14 @@ impl Items {
             source,
             spelling,
             of_entry: word_of_entry
-                .iter()
-                .map(|words| words.iter().map(|&word| slots[word as usize]).collect())
+                .into_par_iter()
+                .map(|words| words.into_iter().map(|word| slots[word as usize]).collect())
                 .collect(),
             tag_filters: tag_filters(index, &rules.tags)?,
             map: Phrases::new(if rules.map.is_empty() { 0 } else { names.len() }),
             has_map: !rules.map.is_empty(),
             has_marks_as_tokens: index.came_in_tokens(),
-            names,
+            names: Arc::new(names),
             unstemmed: rules.stemmer.zip(unchanged).map(|(stemmer, words)| (stemmer, words, name_of_word)),
             stop,
         };
@@ -192,12 +192,10 @@ fn merged(mut lists: Vec<(Strings, Vec<u32>)>) -> (Strings, Vec<Vec<u32>>) {
         let (words, of_entry) = lists.remove(0);
         return (words, vec![of_entry]);
     }
-    let (words, places) = Strings::sorted(&Vec::from_iter(lists.iter().flat_map(|(words, _)| words.iter())));
-    let mut rest = places.as_slice();
-    let of_entry = lists.iter().map(|(own_words, of_entry)| {
-        let own;
-        (own, rest) = rest.split_at(own_words.len());
-        of_entry.iter().map(|&word| own[word as usize]).collect()
-    });
+    let (words, places) = Strings::merged(&Vec::from_iter(lists.iter().map(|(words, _)| words)));
+    let of_entry = lists
+        .into_par_iter()
+        .zip(places)
+        .map(|((_, of_entry), places)| of_entry.into_iter().map(|word| places[word as usize]).collect());
     (words, of_entry.collect())
 }

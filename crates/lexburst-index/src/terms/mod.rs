@@ -6,6 +6,7 @@
 
 pub(crate) mod items;
 mod ngrams;
+pub(crate) mod outside;
 mod phrases;
 mod rules;
 pub(crate) mod slot;

@@ -1,7 +1,10 @@
 //! Finds the n-grams of a view, one length at a time, so that only common ones are ever lengthened.
 
 use std::hash::BuildHasher;
-use std::sync::{Mutex, PoisonError};
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use foldhash::fast::{FixedState, RandomState};
 use hashbrown::HashMap;
@@ -14,8 +17,10 @@ use crate::strings::Strings;
 use crate::{Error, Progress, View};
 
 /// Counts are kept in this many tables, so that threads seldom want the same one and each batch of
-/// additions stays within a small part of memory.
+/// additions stays within a small part of memory. A pass over the text fills as many as fit the budget.
 const TABLES: usize = 256;
+/// A budget too small even for these is overstepped, so that the passes come to an end.
+const FEWEST_TABLES: usize = 4;
 const BATCH: usize = 2048;
 
 /// The node of an n-gram's first words, and its last item.
@@ -67,8 +72,59 @@ impl Ngrams {
     }
 
     /// The node and name of each that has a wanted length.
-    pub fn wanted(&self) -> impl Iterator<Item = (u32, &str)> {
-        (self.first_node..).zip(self.names.iter()).skip(self.too_short)
+    pub fn wanted(&self) -> impl ExactSizeIterator<Item = (u32, &str)> {
+        (self.first_node..u32::MAX).zip(self.names.iter()).skip(self.too_short)
+    }
+}
+
+type Table = HashMap<Extension, u32, RandomState>;
+
+/// The counts of one pass. It starts on a range of the tables, and gives up the last of them whenever
+/// they outgrow its memory.
+struct Counts {
+    tables: Vec<Mutex<Table>>,
+    first: usize,
+    end: AtomicUsize,
+    bytes: AtomicUsize,
+    most_bytes: usize,
+}
+
+impl Counts {
+    fn new(tables: Range<usize>, most_bytes: usize) -> Self {
+        let (first, end) = (tables.start, tables.end.into());
+        Self {
+            tables: (0..TABLES).map(|_| Mutex::default()).collect(),
+            first,
+            end,
+            bytes: 0.into(),
+            most_bytes,
+        }
+    }
+
+    fn range(&self) -> Range<usize> {
+        self.first..self.end.load(SeqCst)
+    }
+
+    fn lock(&self, table: usize) -> MutexGuard<'_, Table> {
+        self.tables[table].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn add(&self, number: usize, batch: &mut Vec<Extension>) {
+        let mut table = self.lock(number);
+        let before = table.allocation_size();
+        for extension in batch.drain(..).take(if self.range().contains(&number) { usize::MAX } else { 0 }) {
+            let count = table.entry(extension).or_default();
+            *count = count.saturating_add(1);
+        }
+        self.bytes.fetch_add(table.allocation_size() - before, SeqCst);
+        drop(table);
+        let narrower = |end: usize| (end > self.first + FEWEST_TABLES).then(|| end - 1);
+        while self.bytes.load(SeqCst) > self.most_bytes
+            && let Ok(end) = self.end.fetch_update(SeqCst, SeqCst, narrower)
+        {
+            let given_up = std::mem::take(&mut *self.lock(end - 1));
+            self.bytes.fetch_sub(given_up.allocation_size(), SeqCst);
+        }
     }
 }
 
@@ -79,33 +135,64 @@ fn common_extensions(
     length: usize,
     progress: &dyn Progress,
 ) -> Result<Vec<Extension>, Error> {
-    let tables: Vec<Mutex<HashMap<Extension, u32, RandomState>>> =
-        (0..TABLES).map(|_| Mutex::default()).collect();
-    let count = |table: usize, batch: &mut Vec<Extension>| {
-        let mut table = tables[table].lock().unwrap_or_else(PoisonError::into_inner);
-        for extension in batch.drain(..) {
-            let count = table.entry(extension).or_default();
-            *count = count.saturating_add(1);
+    let min_count = u32::try_from(rules.min_count).unwrap_or(u32::MAX);
+    let most_bytes = usize::try_from(rules.memory.for_a_pass(0)).unwrap_or(usize::MAX);
+    let (mut common, mut tables) = (Vec::new(), 0..TABLES);
+    while !tables.is_empty() {
+        let done = if tables.start > 0 {
+            format!(" ({} % counted)", 100 * tables.start / TABLES)
+        } else {
+            String::new()
+        };
+        progress.begin(&format!("Finding {length}-grams{done}"), Some(view.tokens()));
+        let counts = Counts::new(tables, most_bytes);
+        count_extensions(view, rules, phrases, length, &counts, progress)?;
+        let counted = counts.range();
+        for table in counts.tables {
+            let table = table.into_inner().unwrap_or_else(PoisonError::into_inner);
+            common.extend(
+                table.into_iter().filter_map(|(extension, count)| (count >= min_count).then_some(extension)),
+            );
         }
-    };
+        tables = counted.end..TABLES.min(counted.end + counted.len());
+    }
+    Ok(common)
+}
+
+fn count_extensions(
+    view: &View,
+    rules: &TermRules,
+    phrases: &Phrases,
+    length: usize,
+    counts: &Counts,
+    progress: &dyn Progress,
+) -> Result<(), Error> {
     // An n-gram that ends in a stop word is no term, but may be the start of one.
     let may_end_stopped = length < rules.ngrams.longest;
-    progress.begin(&format!("Finding {length}-grams"), Some(view.tokens()));
+    let has_continuations = view.shared.items.has_mapped_phrases();
     let batches = view.scan(
         progress,
         || vec![Vec::new(); TABLES],
         |batches, reader, document| {
-            let run = reader.items(document, true)?;
+            let (run, tables) = (reader.items(document, true)?, counts.range());
             for at in (0..run.len()).filter(|&at| !run[at].stopped()) {
-                if let Some((start, _, width)) = phrases.starting(&run[at..]).nth(length - 2)
-                    && let Some(last) = run.get(at + width).filter(|last| !last.after_barrier())
-                    && (may_end_stopped || !last.stopped())
+                let last = match has_continuations {
+                    true => run[at..].iter().filter(|slot| !slot.continues()).nth(length - 1),
+                    false => run.get(at + length - 1),
+                };
+                let Some(last) =
+                    last.filter(|last| !last.after_barrier() && (may_end_stopped || !last.stopped()))
+                else {
+                    continue;
+                };
+                // The table follows from the two ends, so that other passes are spared the walk between.
+                let table = FixedState::default().hash_one((run[at].item(), last.item())) as usize % TABLES;
+                if tables.contains(&table)
+                    && let Some((start, ..)) = phrases.starting(&run[at..]).nth(length - 2)
                 {
-                    let extension = (start, last.item());
-                    let table = FixedState::default().hash_one(extension) as usize % TABLES;
-                    batches[table].push(extension);
+                    batches[table].push((start, last.item()));
                     if batches[table].len() == BATCH {
-                        count(table, &mut batches[table]);
+                        counts.add(table, &mut batches[table]);
                     }
                 }
             }
@@ -114,10 +201,6 @@ fn common_extensions(
     )?;
     batches
         .into_par_iter()
-        .for_each(|mut batches| batches.iter_mut().enumerate().for_each(|(n, batch)| count(n, batch)));
-    let min_count = u32::try_from(rules.min_count).unwrap_or(u32::MAX);
-    let counts = tables
-        .into_par_iter()
-        .flat_map_iter(|table| table.into_inner().unwrap_or_else(PoisonError::into_inner));
-    Ok(counts.filter_map(|(extension, count)| (count >= min_count).then_some(extension)).collect())
+        .for_each(|mut batches| batches.iter_mut().enumerate().for_each(|(n, batch)| counts.add(n, batch)));
+    Ok(())
 }

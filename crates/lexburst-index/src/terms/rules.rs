@@ -27,6 +27,8 @@ pub struct TermRules {
     pub ngrams: NgramSizes,
     /// N-grams that occur less often than this may be left out, which saves most of their memory.
     pub min_count: u64,
+    /// The budget within which n-grams are counted, in as many passes as that takes.
+    pub memory: crate::Memory,
     /// Which annotation of a token is its term.
     pub layer: Layer,
     /// If any are given, only tokens with one of these part-of-speech tags are counted.
@@ -35,9 +37,23 @@ pub struct TermRules {
     pub term_field: Option<String>,
     /// Leaves the vocabulary empty, for work that only looks for queries.
     pub no_terms: bool,
+    /// Counts every word of the text singly. The lists, the n-grams and the field of terms are left to an
+    /// analysis that makes its own phrases, and finds them in [`crate::View::rules`].
+    pub words_only: bool,
 }
 
 impl TermRules {
+    /// The rules that a view itself applies, unless these serve.
+    pub(crate) fn for_words(&self) -> Option<Self> {
+        self.words_only.then(|| Self {
+            keep_case: self.keep_case,
+            stemmer: self.stemmer,
+            layer: self.layer,
+            tags: self.tags.clone(),
+            ..Self::default()
+        })
+    }
+
     /// The rules for searching the text in a condition, unless these serve. Which terms are counted must
     /// not change which documents are chosen.
     pub(crate) fn for_text(&self) -> Option<Self> {
@@ -89,6 +105,11 @@ pub struct NgramSizes {
 
 impl NgramSizes {
     const LIMIT: usize = 12;
+
+    /// From the fewest words to the most.
+    pub fn lengths(self) -> std::ops::RangeInclusive<usize> {
+        self.shortest..=self.longest
+    }
 
     /// Whether every term is a single word.
     pub fn single_words(self) -> bool {

@@ -1,8 +1,10 @@
 //! Items to terms, and the terms' numbers.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::items::Items;
 use super::ngrams::Ngrams;
@@ -21,7 +23,7 @@ const BATCH: usize = 256;
 /// The terms of a view, numbered in the order of their text.
 #[derive(Default)]
 pub struct Vocabulary {
-    names: Strings,
+    names: Arc<Strings>,
     phrases: Phrases,
     /// For each shard, the term of each entry, where that is all there is to know.
     of_entry: Option<Vec<Vec<u32>>>,
@@ -66,6 +68,14 @@ impl Vocabulary {
     pub(crate) fn new(view: &View, rules: &TermRules, progress: &dyn Progress) -> Result<Self, Error> {
         let items = &view.shared.items;
         let mut phrases = Phrases::new(items.names.len());
+        let sizes = rules.only.is_none().then_some(rules.ngrams);
+        let lists_nothing = rules.named.is_empty() && rules.stop_terms.is_empty();
+        if sizes.is_some_and(NgramSizes::single_words) && lists_nothing && items.names.find("").is_none() {
+            // The terms are just the items, whose names need no second copy.
+            (0..items.names.len() as u32).for_each(|item| phrases.set(item, item));
+            let (names, of_entry) = (items.names.clone(), terms_of_entries(items, &phrases));
+            return Ok(Self { names, of_entry, phrases, sizes, ..Self::default() });
+        }
         let found = |node, name| Candidate { name, node: Some(node), typed_phrase: false };
         let ngrams;
         let mut candidates = Vec::new();
@@ -78,6 +88,7 @@ impl Vocabulary {
                 candidates.extend((0..).zip(items.names.iter()).map(|(item, name)| found(item, name.into())));
             }
             ngrams = Ngrams::add(view, rules, &mut phrases, progress)?;
+            candidates.reserve_exact(ngrams.wanted().len() + rules.named.len());
             candidates.extend(ngrams.wanted().map(|(node, name)| found(node, name.into())));
         }
         candidates.retain(|candidate| !candidate.name.is_empty() && !items.stop.has_term(&candidate.name));
@@ -112,8 +123,8 @@ impl Vocabulary {
         let mut only_named: Vec<u32> = named.iter().copied().filter(|term| is_only_named[term]).collect();
         only_named.sort_unstable();
         let named = named.iter().copied().filter(|term| is_only_named.remove(term).is_some()).collect();
-        let sizes = rules.only.is_none().then_some(rules.ngrams);
-        Ok(Self { names, of_entry: terms_of_entries(items, &phrases), phrases, named, only_named, sizes })
+        let of_entry = terms_of_entries(items, &phrases);
+        Ok(Self { names: Arc::new(names), of_entry, phrases, named, only_named, sizes })
     }
 
     /// The number of terms. Not all of them need occur in a given view.
@@ -194,6 +205,6 @@ fn terms_of_entries(items: &Items, phrases: &Phrases) -> Option<Vec<Vec<u32>>> {
         items.apply_map(&mut run);
         if run[0].stopped() { NONE } else { phrases.value(run[0].item()) }
     };
-    let lists = items.of_entry.iter().map(|words| words.iter().map(term).collect());
+    let lists = items.of_entry.par_iter().map(|words| words.iter().map(term).collect());
     (!items.depend_on_context() && !phrases.has_sequences()).then(|| lists.collect())
 }

@@ -45,7 +45,7 @@ proptest! {
         texts in prop::collection::vec("(a|Ab|don’t|é|北京|_|1,5| |\n\n|--|\\.){0,30}", 0..6),
         tokenizer in prop::sample::select(&[Tokenizer::Words, Tokenizer::Letters, Tokenizer::Whitespace][..]),
     ) {
-        let builder = Builder { tokenizer, dedupe: None };
+        let builder = Builder { tokenizer, ..Builder::default() };
         check_round_trip(&builder.temporary(batches(&records(&texts)), Parts::ALL, &Silent).unwrap().index, &texts);
     }
 

@@ -1,5 +1,7 @@
 //! The one pass over a corpus that summarises every term.
 
+use rayon::prelude::*;
+
 use super::GapSummary;
 use super::lengths::prefetch;
 
@@ -77,6 +79,36 @@ impl GapTally {
         self.touched.sort_unstable();
         let take = |term: u32| (term, std::mem::take(&mut self.slots[term as usize].summary));
         self.touched.drain(..).map(take).collect()
+    }
+
+    /// For every term id, whether it occurred or not, its summary over all the `tallies`.
+    ///
+    /// # Panics
+    /// If there is no tally, or a document is still open.
+    pub fn merge(mut tallies: Vec<Self>) -> Vec<GapSummary> {
+        let is_closed = |tally: &Self| tally.waiting.is_empty() && tally.in_document.is_empty();
+        assert!(tallies.iter().all(is_closed), "a document is still open");
+        let mut whole = tallies.swap_remove(0).slots;
+        for tally in tallies {
+            whole.par_iter_mut().zip(tally.slots).for_each(|(whole, part)| {
+                match (whole.summary.tails.is_empty(), part.summary.tails.is_empty()) {
+                    (_, true) => {}
+                    (true, false) => whole.summary = part.summary,
+                    (false, false) => whole.summary.merge(&part.summary),
+                }
+            });
+        }
+        whole.into_iter().map(|slot| slot.summary).collect()
+    }
+
+    /// About how many bytes a term of this `count` takes in so many `tallies`, and once they are merged.
+    pub fn bytes_of_term(count: u64, tallies: u64) -> u64 {
+        /// Two lists, each the least that can be allocated.
+        const LISTS: u64 = 64;
+        /// Two sets of bins, in long documents.
+        const BINS: u64 = 4096;
+        let slots = (tallies + 1) * size_of::<Slot>() as u64;
+        slots + count.min(tallies) * LISTS + (4 * count).min(tallies * BINS)
     }
 
     fn count_gaps(&mut self) {

@@ -9,6 +9,9 @@ use parquet::file::properties::WriterProperties;
 
 use crate::Table;
 
+/// A row group is held in memory until it is whole.
+const GROUP_ROWS: usize = 1 << 18;
+
 pub(super) fn write(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let settings = KeyValue::new("lexburst".into(), serde_json::to_string(&table.settings)?);
     let properties = WriterProperties::builder()
@@ -17,6 +20,10 @@ pub(super) fn write(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let batch = table.to_arrow();
     // Through a buffer, so that a closed pipe or a full disk keeps its own error.
     let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties.build()))?;
-    writer.write(&batch)?;
+    for start in (0..table.rows()).step_by(GROUP_ROWS) {
+        writer.write(&batch.slice(start, GROUP_ROWS.min(table.rows() - start)))?;
+        writer.flush()?;
+        out.write_all(&std::mem::take(writer.inner_mut()))?;
+    }
     out.write_all(&writer.into_inner()?)
 }

@@ -1,13 +1,13 @@
 //! The options that make a [`lexburst_index::View`].
 
 use lexburst_index::wording::suggestions;
-use lexburst_index::{Condition, Layer, NgramSizes, Segmenting, Selection, TermRules};
+use lexburst_index::{Condition, Layer, NgramSizes, Segmenting, Selection, TermRules, View};
 use lexburst_read::values::DateOrder;
 use lexburst_read::{Input, read_table, read_terms};
 use lexburst_text::{Stemmer, stop_list, stop_list_names};
 use serde::Serialize;
 
-use crate::{Context, Error, Needs, Result, Source};
+use crate::{Context, Corpus, Error, Needs, Result, Source};
 
 /// What counts as a document, and what as a term.
 #[derive(clap::Args, Clone, Debug, Default, Serialize)]
@@ -63,8 +63,8 @@ pub struct ViewOptions {
     /// Count runs of N words, or of a range of lengths such as 1-3
     ///
     /// A run never crosses punctuation, and never starts or ends with a stopped word.
-    #[arg(long, value_name = "N", default_value_t, hide_default_value = true)]
-    pub ngrams: NgramSizes,
+    #[arg(long, value_name = "N")]
+    pub ngrams: Option<NgramSizes>,
 
     /// Count this annotation of each token, in a corpus that has it
     #[arg(long, value_name = "LAYER", default_value = "form")]
@@ -80,6 +80,11 @@ pub struct ViewOptions {
 }
 
 impl ViewOptions {
+    /// A view of `corpus` on which any analyses with these `needs` can run.
+    pub fn view(&self, corpus: &Corpus, needs: &Needs, context: &Context) -> Result<View> {
+        corpus.view(&self.selection(), &self.rules(needs, context)?, context)
+    }
+
     pub(crate) fn selection(&self) -> Selection {
         Selection {
             conditions: self.conditions.clone(),
@@ -96,7 +101,7 @@ impl ViewOptions {
                 "this analysis needs the positions of words, so it cannot use --term-field".into(),
             ));
         }
-        if needs.no_terms && (self.terms.is_some() || !self.ngrams.single_words()) {
+        if needs.no_terms && (self.terms.is_some() || !self.ngrams.unwrap_or_default().single_words()) {
             return Err(Error::Usage(
                 "--terms and --ngrams have no effect on a query; use --query alone".into(),
             ));
@@ -125,12 +130,14 @@ impl ViewOptions {
                 .map(|source| Ok::<_, Error>(read_terms(&context.files.resolve(source)?)?))
                 .transpose()?,
             named: needs.named.to_vec(),
-            ngrams: self.ngrams,
+            ngrams: self.ngrams.unwrap_or_default(),
             min_count: needs.min_count,
+            memory: context.memory,
             layer: self.layer,
             tags: self.pos.clone(),
             term_field: self.term_field.clone(),
             no_terms: needs.no_terms,
+            words_only: needs.words_only,
             ..TermRules::default()
         };
         if let Some(list) = self.terms.as_ref().filter(|_| rules.only.as_ref().is_some_and(Vec::is_empty)) {

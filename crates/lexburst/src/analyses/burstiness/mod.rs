@@ -154,16 +154,16 @@ impl Burstiness {
     /// The rows of the whole view, in order of term.
     fn fit(&self, view: &View, context: &Context) -> Result<Vec<Row>> {
         let tokens = view.tokens();
-        context.progress.begin("Measuring gaps", Some(tokens));
-        let mut terms = summarise(view, context)?;
-        terms.retain(|(term, summary)| self.rows.shows(view, *term, summary.count()));
-        context.progress.begin("Fitting", Some(terms.len() as u64));
-        let fits = fit_terms(&terms, tokens, self.prior, context)?;
-        let row =
-            |((term, summary), fit): (&(u32, GapSummary), _)| Row::new(view, *term, summary, fit, tokens);
-        let mut rows: Vec<Row> = terms.par_iter().zip(fits).map(row).collect();
+        let shows = |term, count| self.rows.shows(view, term, count);
+        let mut rows = summarise(view, shows, context, |terms, rows| {
+            context.progress.begin("Fitting", Some(terms.len() as u64));
+            let fits = fit_terms(&terms, tokens, self.prior, context)?;
+            let row = |((term, summary), fit)| Row::new(view, term, &summary, fit, tokens);
+            rows.par_extend(terms.into_par_iter().zip(fits).map(row));
+            Ok(())
+        })?;
         if view.unit_field().is_some() {
-            let has_row = |term, _| terms.binary_search_by_key(&term, |(term, _)| *term).is_ok();
+            let has_row = |term, _| rows.binary_search_by_key(&term, |row| row.term).is_ok();
             let counts = Covered::count(view, has_row, context)?.by_unit(view, &view.units()?);
             (0..).zip(&mut rows).for_each(|(n, row)| row.units = Some(counts.term(n).units.len() as u64));
         }

@@ -9,7 +9,7 @@ use lexburst_stats::gap::{GapFit, GapLikelihood, GapSummary, Membership, Prior, 
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::gap_summaries::{fit_terms, summarise};
+use crate::gap_summaries::{Summaries, fit_terms, summarise};
 use crate::options::{Grouping, Show, TermRows, proportion};
 use crate::{About, Analysis, Context, Needs, Outcome, Result};
 
@@ -48,6 +48,9 @@ struct Passage {
     /// The position of its last token, which for a phrase is past that of its last occurrence.
     end: u32,
 }
+
+/// A term, and how to judge its gaps.
+type Judged = (u32, Box<Membership>);
 
 impl Analysis for Bursts {
     const ABOUT: About = About {
@@ -136,12 +139,19 @@ impl Bursts {
 
     /// For each term of the vocabulary, how to judge its gaps if it is covered.
     fn memberships(&self, view: &View, context: &Context) -> Result<Vec<Option<Box<Membership>>>> {
-        let tokens = view.tokens();
-        context.progress.begin("Measuring gaps", Some(tokens));
-        let mut summaries = summarise(view, context)?;
-        summaries.retain(|(term, summary)| {
-            summary.repeat_docs() > 0 && self.rows.shows(view, *term, summary.count())
-        });
+        let shows = |term, count| self.rows.shows(view, term, count);
+        let judged = summarise(view, shows, context, |summaries, judged| {
+            self.judge(summaries, view.tokens(), context)
+                .map(|more| judged.extend(more.into_iter().flatten()))
+        })?;
+        let mut memberships = Vec::from_iter((0..view.vocabulary().len()).map(|_| None));
+        judged.into_iter().for_each(|(term, membership)| memberships[term as usize] = Some(membership));
+        Ok(memberships)
+    }
+
+    /// How to judge the gaps of each term that is covered, in a view of so many `tokens`.
+    fn judge(&self, mut summaries: Summaries, tokens: u64, context: &Context) -> Result<Vec<Option<Judged>>> {
+        summaries.retain(|(_, summary)| summary.repeat_docs() > 0);
         context.progress.begin("Fitting", Some(2 * summaries.len() as u64));
         let fits = fit_terms(&summaries, tokens, self.prior, context)?;
         let judge = |((term, summary), fit): (&(u32, GapSummary), Option<GapFit>)| {
@@ -161,13 +171,7 @@ impl Bursts {
                 )
             }))
         };
-        let judged: Result<Vec<_>> = summaries.par_iter().zip(fits).map(judge).collect();
-        let mut memberships = Vec::from_iter((0..view.vocabulary().len()).map(|_| None));
-        judged?
-            .into_iter()
-            .flatten()
-            .for_each(|(term, membership)| memberships[term as usize] = Some(membership));
-        Ok(memberships)
+        summaries.par_iter().zip(fits).map(judge).collect()
     }
 
     fn add_notes<'a>(
