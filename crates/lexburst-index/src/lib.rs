@@ -31,6 +31,7 @@ pub use shard::layout::Parts;
 pub use terms::outside::OutsideText;
 pub use terms::vocabulary::Vocabulary;
 pub use terms::{Layer, NgramSizes, TermRules};
+pub use view::Bags;
 pub use view::{
     Condition, Group, Occurrence, Postings, Reader, Segmenting, Selection, Units, Uses, View, ViewField,
     WrittenField,

@@ -71,18 +71,30 @@ fn read(
     fewest_counts: usize,
     most_lines: Option<usize>,
 ) -> Result<(Table, String), Error> {
+    let chunk = load(input, most_lines)?;
+    let path = chunk.source.path();
+    Ok((parse(chunk, keys, fewest_counts)?, path))
+}
+
+/// A small file, or its first lines, as text.
+pub(crate) fn load(input: &Input, most_lines: Option<usize>) -> Result<Chunk, Error> {
     let source = Arc::new(walk::named(input, &Arc::default()));
     source.naming.check(&source)?;
-    let mut stream = formats::open_table(source.clone(), most_lines)?;
-    let chunk = match most_lines {
+    let mut stream = formats::open_table(source, most_lines)?;
+    Ok(match most_lines {
         Some(most) => {
             let last_end = memchr::memchr_iter(b'\n', stream.buffer()).take(most).last();
             stream.cut(last_end.map_or(stream.buffer().len(), |end| end + 1))
         }
         None => stream.cut_rest()?,
-    };
+    })
+}
+
+/// A plain list is taken to have counts only if it has at least `fewest_counts` lines.
+pub(crate) fn parse(chunk: Chunk, keys: &[&str], fewest_counts: usize) -> Result<Table, Error> {
+    let source = chunk.source.clone();
     if formats::looks_like_jsonl(&chunk.bytes) {
-        return Ok((from_jsonl(&chunk)?, source.path()));
+        return from_jsonl(&chunk);
     }
     let is_table =
         matches!(source.naming.claim, Claim::Format(InputFormat::Csv | InputFormat::Tsv | InputFormat::Xlsx));
@@ -90,7 +102,7 @@ fn read(
     let keys: Vec<String> = keys.iter().map(|key| field_name(key)).collect();
     let header = table::find_header(&chunk.bytes, true, usual, &keys).unwrap_or_else(Header::none);
     let is_split = header.names.len() > 1;
-    let table = if header.has_key && (is_table || is_split || header.names[0] == keys[0]) {
+    Ok(if header.has_key && (is_table || is_split || header.names[0] == keys[0]) {
         let rows = delimited(&chunk, header.dialect, Some(&header), usual)?;
         Table { columns: header.names, rows }
     } else if is_table || (is_split && header.dialect.separator == b'\t') {
@@ -102,8 +114,7 @@ fn read(
             columns: Vec::new(),
             rows: plain_list(&chunk.into_text().map_err(Error::Line)?, fewest_counts),
         }
-    };
-    Ok((table, source.path()))
+    })
 }
 
 fn delimited(chunk: &Chunk, dialect: Dialect, header: Option<&Header>, usual: u8) -> Result<Vec<Row>, Error> {

@@ -6,14 +6,26 @@ use serde_json::json;
 
 use crate::support::{Run, Scratch, example, records};
 
+/// The analyses of a view. Those that read their own files take other input, and have their own tests.
+fn analyses() -> impl Iterator<Item = &'static About> {
+    COMMANDS.iter().filter(|command| command.has_view).map(|command| &command.about)
+}
+
 /// The least that an analysis must be told, on a corpus with the example's fields.
 fn required(about: &About) -> &'static [&'static str] {
     match about.name {
         "keywords" => &["--target", "section=food"],
+        "bridges" | "discover" => {
+            &["--against", concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/gazette.jsonl")]
+        }
+        "attribute" | "verify" => &["--label", "author", "--train", "date<1994-10-14"],
         "calibrate" => &["--splits", "2"],
         "threshold" => &["--length", "500", "--top", "20"],
+        "classify" => &["--label", "section"],
         "events" => &["--date", "date"],
         "kwic" | "collocates" => &["--query", "sea*"],
+        "search" => &["--query", "gulls on the sea wall"],
+        "cluster" => &["--clusters", "3"],
         "similarity" => &["--by", "section"],
         "posterior" => &["--term", "sea", "--draws", "100"],
         _ => &[],
@@ -26,7 +38,7 @@ fn run(scratch: &Scratch, about: &About, corpus: &[&str], options: &[&str]) -> R
 
 #[test]
 fn help_names_every_column_in_order() {
-    for about in COMMANDS.iter().map(|command| &command.about) {
+    for about in analyses() {
         let run = run(&Scratch::new(), about, &[&example()], &[]);
         let mut described = about.columns.iter().map(|(name, _)| *name);
         let header = run.output().lines().next().unwrap();
@@ -49,9 +61,11 @@ fn threads_and_shards_change_no_byte() {
     // Enough copies for the work to be shared between threads.
     let all: Vec<_> = records(&example()).into_iter().cycle().take(85 * 14).collect();
     scratch.write_records("all.jsonl", all.clone());
-    scratch.write_records("a.jsonl", all[..500].to_vec()).run(&["index", "a.jsonl", "-o", "a.lxb"]).output();
-    scratch.write_records("b.jsonl", all[500..].to_vec()).run(&["index", "b.jsonl", "-o", "b.lxb"]).output();
-    for about in COMMANDS.iter().map(|command| &command.about) {
+    scratch.write_records("a.jsonl", all[..500].to_vec()).write_records("b.jsonl", all[500..].to_vec());
+    for (text, index, shards) in [("a.jsonl", "a.lxb", "3 shards"), ("b.jsonl", "b.lxb", "4 shards")] {
+        scratch.run(&["index", text, "-o", index, "--shard-size", "250K"]).says(&[shards]).output();
+    }
+    for about in analyses() {
         let few: &[&str] = if about.name == "calibrate" { &["--min-count", "1000"] } else { &[] };
         let one = run(&scratch, about, &["all.jsonl"], &[few, &["--threads", "1"]].concat());
         let several = run(&scratch, about, &["a.lxb", "b.lxb"], &[few, &["--threads", "3"]].concat());
@@ -64,7 +78,7 @@ fn the_options_of_the_view_apply() {
     let scratch = Scratch::new();
     scratch.write("map.tsv", "variant\tterm\nsea wall\tseawall\ngull\tbird\nthe\ta\nand\ta\n");
     scratch.run(&["index", &example(), "-o", "a.lxb"]).output();
-    for about in COMMANDS.iter().map(|command| &command.about) {
+    for about in analyses() {
         let plain = run(&scratch, about, &["a.lxb"], &[]);
         for options in [&["--where", "date>=1994-09-30"][..], &["--map", "map.tsv"]] {
             assert!(
@@ -108,7 +122,7 @@ fn the_smallest_corpora_get_an_answer_or_an_error_and_can_be_drawn() {
             .zip(2000..)
             .map(|((text, section), year)| json!({"text": text, "section": section, "date": year}));
         scratch.write_records("a.jsonl", records);
-        for about in COMMANDS.iter().map(|command| &command.about) {
+        for about in analyses() {
             let run = run(
                 &scratch,
                 about,

@@ -1,9 +1,12 @@
 //! Tests of the command line, run as a user runs it.
 
+mod bridges;
 mod burstiness;
 mod bursts;
+mod cluster;
 mod collocates;
 mod describe;
+mod discover;
 mod distributions;
 mod docs;
 mod events;
@@ -16,10 +19,15 @@ mod keywords;
 mod kwic;
 mod layers;
 mod markup;
+mod memory;
+mod namesakes;
 mod output;
 mod posterior;
 mod records;
+mod search;
+mod shards;
 mod similarity;
 mod simulate;
 mod stems;
+mod stopwords;
 mod support;

@@ -1,19 +1,25 @@
 //! Which spans of which shards count as documents, and which terms occur in them.
 
 mod annotated;
+mod bags;
 mod condition;
 mod fields;
+mod postings;
 mod reader;
 mod scan;
 mod segment;
+mod written;
 
 use std::sync::{Arc, Mutex};
 
+pub use bags::Bags;
 pub use condition::Condition;
 pub use fields::{Group, Units, ViewField};
 use lexburst_read::values::DateOrder;
+pub use postings::{Postings, Uses};
 pub use reader::{Occurrence, Reader};
 pub use segment::Segmenting;
+pub use written::WrittenField;
 
 use crate::terms::items::{Items, Source};
 use crate::{Error, Index, Parts, Progress, TermRules, Vocabulary};

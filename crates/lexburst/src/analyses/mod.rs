@@ -1,9 +1,12 @@
 //! The analyses, one module each. Adding one takes its module and a line in [`COMMANDS`].
 
+pub mod annotate;
+pub mod attribute;
 pub mod bridges;
 pub mod burstiness;
 pub mod bursts;
 pub mod calibrate;
+pub mod classify;
 pub mod cluster;
 pub mod collocates;
 pub mod describe;
@@ -14,12 +17,15 @@ pub mod freq;
 pub mod homogeneity;
 pub mod keywords;
 pub mod kwic;
+pub mod namesakes;
 pub mod posterior;
 pub mod search;
 pub mod similarity;
 pub mod stopwords;
 pub mod threshold;
+pub mod train;
 pub mod vectors;
+pub mod verify;
 
 use crate::Command;
 
@@ -41,9 +47,15 @@ pub const COMMANDS: &[Command] = &[
     Command::of::<homogeneity::Homogeneity>(),
     Command::of::<similarity::Similarity>(),
     Command::of::<vectors::Vectors>(),
+    Command::of::<classify::Classify>(),
     Command::of::<stopwords::Stopwords>(),
     Command::of::<search::Search>(),
     Command::of::<cluster::Cluster>(),
+    Command::on_files::<annotate::Annotate>(),
+    Command::on_files::<train::Train>(),
     Command::of::<bridges::Bridges>(),
     Command::of::<discover::Discover>(),
+    Command::of::<namesakes::Namesakes>(),
+    Command::of::<attribute::Attribute>(),
+    Command::of::<verify::Verify>(),
 ];
