@@ -76,7 +76,7 @@ fn plan_passes(
 }
 
 /// The summary of every term of the vocabulary.
-fn tally_all(view: &View, context: &Context) -> Result<Vec<GapSummary>> {
+pub(crate) fn tally_all(view: &View, context: &Context) -> Result<Vec<GapSummary>> {
     let tallies = view.scan(
         context.progress,
         || GapTally::new(view.vocabulary().len()),

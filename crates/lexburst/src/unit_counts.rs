@@ -1,6 +1,6 @@
 //! A view as the table of terms by units that the keyword tests work on.
 
-use lexburst_index::{Units, View};
+use lexburst_index::{Bags, Units, View};
 use lexburst_stats::counts::UnitCounts;
 use lexburst_stats::keyness::{self, Positions, Tester};
 use rayon::prelude::*;
@@ -16,7 +16,7 @@ pub(crate) struct Covered {
     /// Their numbers in the vocabulary.
     pub terms: Vec<u32>,
     /// For each document of the view, its counts of them.
-    pub bags: Vec<Bag>,
+    pub bags: Bags,
     places: Vec<Option<u32>>,
 }
 
@@ -31,9 +31,7 @@ impl Covered {
             (0..).zip(totals).filter(|&(term, total)| keep(term, total)).map(|(term, _)| term).collect();
         let mut places = vec![None; view.vocabulary().len()];
         (0..).zip(&terms).for_each(|(place, &term)| places[term as usize] = Some(place));
-        bags.par_iter_mut().for_each(|bag| {
-            bag.retain_mut(|(term, _)| places[*term as usize].map(|place| *term = place).is_some())
-        });
+        bags.renumber(|term| places[term as usize]);
         Ok(Self { terms, bags, places })
     }
 
@@ -45,7 +43,7 @@ impl Covered {
     /// The table with a column for each document.
     pub fn by_document(&self, view: &View) -> UnitCounts {
         let lengths = (0..view.documents()).map(|document| view.length(document).into()).collect();
-        UnitCounts::from_rows(lengths, self.terms.len(), &self.bags)
+        UnitCounts::from_rows(lengths, self.terms.len(), &Vec::from_iter(self.bags.iter()))
     }
 
     /// The table with a column for each unit.
@@ -55,7 +53,7 @@ impl Covered {
         }
         let members = members(units);
         let merge = |counts: &mut Vec<u32>, documents: &Vec<u32>| {
-            let cells = || documents.iter().flat_map(|&document| &self.bags[document as usize]);
+            let cells = || documents.iter().flat_map(|&document| self.bags.of(document));
             cells().for_each(|&(term, count)| {
                 counts[term as usize] = counts[term as usize].saturating_add(count)
             });

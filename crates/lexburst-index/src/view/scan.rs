@@ -86,28 +86,6 @@ impl View {
         Ok(counts)
     }
 
-    /// For each document, its terms with their counts, in order of first use.
-    pub fn document_counts(&self, progress: &dyn Progress) -> Result<Vec<Vec<(u32, u32)>>, Error> {
-        let terms = self.vocabulary().len();
-        self.map(
-            progress,
-            || (vec![0u32; terms], vec![0u32; terms + 1]),
-            |(counts, seen), reader, document| {
-                let mut distinct = 0;
-                reader.occurrences(document, |occurrence| {
-                    // Without a branch, which would be mispredicted for every other token.
-                    seen[distinct] = occurrence.term;
-                    distinct += usize::from(counts[occurrence.term as usize] == 0);
-                    counts[occurrence.term as usize] += 1;
-                })?;
-                Ok(seen[..distinct]
-                    .iter()
-                    .map(|&term| (term, std::mem::take(&mut counts[term as usize])))
-                    .collect())
-            },
-        )
-    }
-
     /// Runs of documents, each with its number of tokens, of a size for one thread to take at a time.
     pub fn shares(&self) -> Vec<(Range<u32>, u64)> {
         let mut shares = Vec::new();

@@ -7,12 +7,15 @@ use lexburst_stats::gap::groups::{Influence, Scatter};
 use lexburst_stats::gap::{GapSummary, GapTally};
 use rayon::prelude::*;
 
-use crate::gap_summaries::merge_by_term;
+use crate::gap_summaries::{merge_by_term, tally_all};
 use crate::{Context, Result};
 
 /// Tokens for one thread to take at a time. Pieces are cut by size alone, so that sums of real numbers
 /// come out the same on any number of threads.
 const PIECE: u64 = 1 << 20;
+
+/// A group of more tokens is tallied as a whole, since its pieces would each repeat its common terms.
+const LARGE_GROUP: u64 = 4 * PIECE;
 
 /// The documents of one unit in one group.
 struct Unit {
@@ -61,8 +64,11 @@ pub(super) fn summarise(view: &View, documents: &[&Vec<u32>], context: &Context)
     let units = view.units()?;
     let mut groups: Vec<Group> =
         documents.par_iter().map(|documents| Group::new(view, documents, &units.of_document)).collect();
-    let start = || GapTally::new(view.vocabulary().len());
-    let parts = read_pieces("Measuring gaps", &groups, context, start, |tally, _, units| {
+    let parts = read_pieces("Measuring gaps", &groups, context, Option::default, |tally, group, units| {
+        if group.tokens > LARGE_GROUP {
+            return Ok(Vec::new());
+        }
+        let tally = tally.get_or_insert_with(|| GapTally::new(view.vocabulary().len()));
         let mut reader = view.reader();
         for &document in units.iter().flat_map(|unit| &unit.documents) {
             reader.occurrences(document, |found| tally.occurrence(found.term, found.position))?;
@@ -73,6 +79,12 @@ pub(super) fn summarise(view: &View, documents: &[&Vec<u32>], context: &Context)
     groups.par_iter_mut().zip(parts).for_each(|(group, parts)| {
         group.terms = merge_by_term(view, parts.into_iter().flatten().collect());
     });
+    for (group, documents) in groups.iter_mut().zip(documents).filter(|(group, _)| group.tokens > LARGE_GROUP)
+    {
+        context.progress.begin("Measuring the gaps of a large group", Some(group.tokens));
+        let summaries = (0..).zip(tally_all(&view.subset(documents), context)?);
+        group.terms = merge_by_term(view, summaries.filter(|(_, summary)| summary.docs() > 0).collect());
+    }
     Ok(groups)
 }
 
@@ -94,9 +106,9 @@ pub(super) fn scatter(
     context: &Context,
 ) -> Result<Vec<Vec<Scatter>>> {
     let start = || vec![Open::default(); influences.len()];
-    let parts = read_pieces("Comparing documents", groups, context, start, |open, group, units| {
+    let parts = read_pieces("Comparing documents", groups, context, start, |open, _, units| {
         let mut reader = view.reader();
-        let (mut in_document, mut in_unit) = (Vec::new(), Vec::new());
+        let (mut in_document, mut in_unit, mut in_piece) = (Vec::new(), Vec::new(), Vec::new());
         for unit in units {
             for &document in &unit.documents {
                 reader.occurrences(document, |found| {
@@ -119,18 +131,20 @@ pub(super) fn scatter(
             }
             for term in in_unit.drain(..) {
                 let Open { pull, is_in_unit, scatter, .. } = &mut open[term];
+                in_piece.extend((scatter.units == 0).then_some(term as u32));
                 scatter.add(std::mem::take(pull), unit.tokens);
                 *is_in_unit = false;
             }
         }
-        let take = |(term, _): &(u32, GapSummary)| std::mem::take(&mut open[*term as usize].scatter);
-        Ok(Vec::from_iter(group.terms.iter().map(take)))
+        let take = |term: u32| (term, std::mem::take(&mut open[term as usize].scatter));
+        Ok(Vec::from_iter(in_piece.into_iter().map(take)))
     })?;
-    let merge = |mut whole: Vec<Scatter>, part: Vec<Scatter>| {
-        whole.iter_mut().zip(&part).for_each(|(whole, part)| whole.merge(part));
-        whole
+    let merge = |whole: &mut Vec<Scatter>, (group, parts): (&Group, Vec<Vec<(u32, Scatter)>>)| {
+        parts.into_iter().flatten().for_each(|(term, part)| whole[term as usize].merge(&part));
+        group.terms.iter().map(|(term, _)| std::mem::take(&mut whole[*term as usize])).collect()
     };
-    Ok(parts.into_iter().map(|parts| parts.into_iter().reduce(merge).unwrap_or_default()).collect())
+    let mut whole = vec![Scatter::default(); influences.len()];
+    Ok(groups.iter().zip(parts).map(|parts| merge(&mut whole, parts)).collect())
 }
 
 /// For each group, what `read` makes of each of its pieces. Scratch space is as large as the vocabulary,
