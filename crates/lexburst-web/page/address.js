@@ -25,7 +25,11 @@ export class Page {
 
   /** This page, for a part of the view that can be left before the whole is. */
   until(signal) {
-    return { __proto__: this, signal: AbortSignal.any([this.signal, signal]), remember: this.remember.bind(this) };
+    return {
+      __proto__: this,
+      signal: AbortSignal.any([this.signal, signal]),
+      remember: this.remember.bind(this),
+    };
   }
 
   get(name) {
@@ -84,7 +88,11 @@ export class Page {
     const { fields, documents } = this.corpus;
     const parts = (field) => field.distinct > 1 && field.values.length > 0;
     const flaws = (field) =>
-      (field.distinct >= documents) * 4 + (field.distinct > 40) * 2 + field.is_time * 2 + field.is_list + (field.name === "file");
+      (field.distinct >= documents) * 4 +
+      (field.distinct > 40) * 2 +
+      field.is_time * 2 +
+      field.is_list +
+      (field.name === "file");
     return fields.filter(parts).sort((a, b) => flaws(a) - flaws(b));
   }
 

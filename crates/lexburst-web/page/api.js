@@ -37,7 +37,8 @@ export async function run(order, { signal, progress }) {
       job = job.state === "running" ? await get(`jobs/${job.id}`, signal) : await start();
     }
   } finally {
-    if (signal.aborted && job.state === "running") ask(`jobs/${job.id}`, { method: "DELETE" }).catch(() => {});
+    if (signal.aborted && job.state === "running")
+      ask(`jobs/${job.id}`, { method: "DELETE" }).catch(() => {});
   }
   signal.throwIfAborted();
   if (job.state === "failed") throw new Failure(job.error, job.notes);
@@ -67,7 +68,8 @@ export async function table(order, choice, watch) {
 
 export const fileAddress = (job, name, choice = {}) => `api/jobs/${job.id}/files/${name}?${query(choice)}`;
 
-export const fetchFile = async (address, signal) => (await ask(address.replace("api/", ""), { signal })).blob();
+export const fetchFile = async (address, signal) =>
+  (await ask(address.replace("api/", ""), { signal })).blob();
 
 export const put = (path, body, signal) =>
   ask(`files/${path.split("/").map(encodeURIComponent).join("/")}`, { method: "PUT", body, signal });

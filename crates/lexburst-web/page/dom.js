@@ -7,7 +7,9 @@ const ICONS = {
   compare: "M12 3v18M9 7H3M9 12H5M9 17H7M15 7h5M15 12h6M15 17h2",
   lines: "M3 7h5M16 7h5M3 12h5M16 12h5M3 17h5M16 17h5M12 5v14",
   search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM15.5 15.5 20 20",
-  clusters: "M7 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM17.5 7a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5zM11 13a4 4 0 1 0 0 8 4 4 0 0 0 0-8z",
+  clusters:
+    "M7 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM17.5 7a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5zM11 13a4 4 0 1 0 0 8 4 4 0 0 0 0-8z",
+  report: "M6 3h8l5 5v13H6zM14 3v5h5M9.5 13h6M9.5 17h6",
   open: "M12 15V4M8 8l4-4 4 4M4 15v5h16v-5",
   download: "M12 4v11M8 11l4 4 4-4M5 20h14",
 };
@@ -41,21 +43,27 @@ export function fill(element, ...children) {
 }
 
 export function icon(name) {
-  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+  return svg(
+    "svg",
+    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: ICONS[name] }),
+  );
 }
 
 /** Text of the corpus, in its own direction. */
 export const own = (text) => h("bdi", null, text);
 
 /** A message in which `backticks` mark names. */
-export const prose = (text) => text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? h("code", { dir: "auto" }, part) : part));
+export const prose = (text) =>
+  text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? h("code", { dir: "auto" }, part) : part));
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const isRightToLeft = (text) => /^\P{L}*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u.test(text);
 
 const formats = [0, 1, 2, 3].map(
-  (digits) => new Intl.NumberFormat("en-GB", { minimumFractionDigits: digits, maximumFractionDigits: digits }),
+  (digits) =>
+    new Intl.NumberFormat("en-GB", { minimumFractionDigits: digits, maximumFractionDigits: digits }),
 );
 
 export const decimalsFor = (size) => (size >= 1000 ? 0 : size >= 30 ? 1 : size >= 1 ? 2 : 3);
@@ -67,7 +75,8 @@ export function number(value, decimals = Number.isInteger(value) ? 0 : decimalsF
   return (wouldVanish ? small() : formats[decimals].format(value)).replaceAll("-", "−");
 }
 
-export const brief = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 }).format;
+export const brief = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 })
+  .format;
 
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -11,7 +11,12 @@ export function commandLine(job) {
     await navigator.clipboard.writeText(text);
     target.textContent = "Copied";
   };
-  return h(".command-line", null, h("code", { dir: "ltr" }, text), h("button", { type: "button", onclick: copy }, "Copy"));
+  return h(
+    ".command-line",
+    null,
+    h("code", { dir: "ltr" }, text),
+    h("button", { type: "button", onclick: copy }, "Copy"),
+  );
 }
 
 /** A menu for the result of `order`, which is run when the menu opens. `choice()` says which rows are shown. */
@@ -21,7 +26,8 @@ export function exportMenu(page, order, choice = () => ({})) {
     const [job, rows, status] = [await run(order, watch), choice(), h("div")];
     const fetched = (more, name) => async (watch) =>
       fetchFile(fileAddress(await run({ ...order, ...more }, watch), name, rows), watch.signal);
-    const button = (label, title, work) => h("button", { type: "button", title, onclick: () => load(status, page, work) }, label);
+    const button = (label, title, work) =>
+      h("button", { type: "button", title, onclick: () => load(status, page, work) }, label);
     const save = (label, title, more, name, extension) =>
       button(label, title, async (watch) => {
         const href = URL.createObjectURL(await fetched(more, name)(watch));
@@ -32,14 +38,21 @@ export function exportMenu(page, order, choice = () => ({})) {
       button(label, null, async (watch) => {
         const file = [`${order.command}-${job.id}.${extension}`, await fetched(more, name)(watch)];
         const [source] = keep(await upload([file], watch));
-        return h("p.hint", { role: "status" }, prose(`Every option that takes a file now offers \`${givenName(source)}\`.`));
+        return h(
+          "p.hint",
+          { role: "status" },
+          prose(`Every option that takes a file now offers \`${givenName(source)}\`.`),
+        );
       });
-    const group = (title, buttons) => buttons.length > 0 && [h("h3", null, title), h(".buttons", null, buttons)];
+    const group = (title, buttons) =>
+      buttons.length > 0 && [h("h3", null, title), h(".buttons", null, buttons)];
     const isChosen = rows.sort || rows.filter?.length > 0;
     return [
       group(
         isChosen ? "Table, as sorted and filtered" : "Table",
-        page.catalogue.formats.map(([name, help]) => save(name.toUpperCase(), help, {}, `table.${name}`, name)),
+        page.catalogue.formats.map(([name, help]) =>
+          save(name.toUpperCase(), help, {}, `table.${name}`, name),
+        ),
       ),
       group(
         "Figure",
@@ -49,7 +62,9 @@ export function exportMenu(page, order, choice = () => ({})) {
       ),
       group(
         "Other files",
-        command.products.map(({ name, help, extension }) => save(name, help, { product: name }, "product", extension)),
+        command.products.map(({ name, help, extension }) =>
+          save(name, help, { product: name }, "product", extension),
+        ),
       ),
       group("Keep for another command", [
         reuse("This table", {}, "table.tsv", "tsv"),
@@ -62,5 +77,10 @@ export function exportMenu(page, order, choice = () => ({})) {
   };
   const body = h(".menu-body");
   const ontoggle = ({ target }) => target.open && load(body, page, contents);
-  return h("details.menu", { ontoggle }, h("summary", null, icon("download"), h("span", null, "Export")), body);
+  return h(
+    "details.menu",
+    { ontoggle },
+    h("summary", null, icon("download"), h("span", null, "Export")),
+    body,
+  );
 }

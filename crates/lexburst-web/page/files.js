@@ -4,16 +4,16 @@ import { put } from "./api.js";
 import { counted } from "./dom.js";
 
 const AT_ONCE = 6;
-const KEPT = `files of ${location.pathname}`;
 
 /** A file's name, without the folder that keeps its upload apart. */
 export const givenName = (source) => source.replace(/^~\w+\//, "");
 
 /** The files that options can name. */
-export const keptFiles = () => JSON.parse(localStorage.getItem(KEPT) ?? "[]");
+export const keptFiles = () => JSON.parse(localStorage.getItem("files") ?? "{}")[location.pathname] ?? [];
 
 export function keep(sources) {
-  localStorage.setItem(KEPT, JSON.stringify([...keptFiles(), ...sources]));
+  // The path is new with each server, whose files go when it stops.
+  localStorage.setItem("files", JSON.stringify({ [location.pathname]: [...keptFiles(), ...sources] }));
   return sources;
 }
 
@@ -35,15 +35,17 @@ export async function upload(files, { signal, progress }) {
 }
 
 /** The files of an `input`, as `upload` takes them. */
-export const chosenFiles = (input) => [...input.files].map((file) => [file.webkitRelativePath || file.name, file]);
+export const chosenFiles = (input) =>
+  [...input.files].map((file) => [file.webkitRelativePath || file.name, file]);
 
 /** The same of a drop, with all that its folders hold. Call it before the event is over. */
 export async function droppedFiles({ items }) {
   const inside = async (entry) => {
-    if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((done, fail) => entry.file(done, fail))]];
+    if (entry.isFile)
+      return [[entry.fullPath.slice(1), await new Promise((done, fail) => entry.file(done, fail))]];
     const [reader, found] = [entry.createReader(), []];
     // A reader gives a folder's entries a batch at a time.
-    for (let batch; (batch = await new Promise((done, fail) => reader.readEntries(done, fail))).length > 0; ) {
+    for (let batch; (batch = await new Promise((done, fail) => reader.readEntries(done, fail))).length > 0;) {
       found.push(await Promise.all(batch.map(inside)));
     }
     return found.flat(2);

@@ -6,14 +6,27 @@ import { load } from "./panel.js";
 
 /** So many of a command's own options are in sight, besides those that are required or set. */
 const IN_SIGHT = 4;
-const FIRST = ["query", "target", "reference", "label", "train", "against", "term", "by"];
+const FIRST = [
+  "query",
+  "clusters",
+  "target",
+  "reference",
+  "label",
+  "train",
+  "against",
+  "term",
+  "sort",
+  "min_count",
+  "by",
+];
 const MOST_SUGGESTIONS = 40;
 
 let lastId = 0;
 const newId = () => `control-${++lastId}`;
 
 /** A value as a condition must spell it. */
-export const quoted = (value) => (/^[\s"'“‘=]|,|\s$/.test(value) ? `"${value.replaceAll('"', '""')}"` : value);
+export const quoted = (value) =>
+  /^[\s"'“‘=]|,|\s$/.test(value) ? `"${value.replaceAll('"', '""')}"` : value;
 
 function suggestions(page, { placeholder }) {
   const fields = page.corpus?.fields ?? [];
@@ -31,7 +44,11 @@ function fileControl(page, option, properties, value, addControl) {
   const corpora = option.placeholder === "CORPUS" ? page.corpora.flatMap((corpus) => corpus.sources) : [];
   const lists = option.name === "stop" ? ["none", ...page.catalogue.stop_lists] : [];
   const sources = [...new Set([...keptFiles().reverse(), ...corpora, ...lists, value])].filter(Boolean);
-  const choice = select(properties, [["", "–"], ...sources.map((source) => [source, givenName(source)])], value);
+  const choice = select(
+    properties,
+    [["", "–"], ...sources.map((source) => [source, givenName(source)])],
+    value,
+  );
   const status = h(".upload-status");
   const send = async (watch) => {
     const [first, ...others] = keep(await upload(chosenFiles(picker), watch));
@@ -53,13 +70,24 @@ function control(page, option, properties, value, addControl) {
     return select(properties, [["", usual ? `${usual} (default)` : "–"], ...choices], value);
   }
   const inputmode = { whole: "numeric", real: "decimal" }[option.kind];
-  return h("input", { ...properties, value, inputmode, dir: "auto", placeholder: usual, autocomplete: "off" });
+  return h("input", {
+    ...properties,
+    value,
+    inputmode,
+    dir: "auto",
+    placeholder: usual,
+    autocomplete: "off",
+  });
 }
 
 function labelled(page, option, values = []) {
   const [id, hintId, listId] = [newId(), newId(), newId()];
   const name = capital(option.name.replaceAll("_", " "));
-  const hint = h("p.hint", { id: hintId, title: option.help }, prose(option.summary.replace(/ \[default: .*\]|; may be repeated/g, "")));
+  const hint = h(
+    "p.hint",
+    { id: hintId, title: option.help },
+    prose(option.summary.replace(/ \[default: .*\]|; may be repeated/g, "")),
+  );
   const properties = { id, name: option.name, "aria-describedby": hintId, required: option.is_required };
   if (option.kind === "switch") {
     const box = h("input", { ...properties, type: "checkbox", value: "true", checked: values[0] === "true" });
@@ -71,16 +99,32 @@ function labelled(page, option, values = []) {
   const add = (value) => {
     const own = rows.firstChild ? { name: option.name, "aria-label": name } : properties;
     const autofocus = own.required && !value;
-    return rows.appendChild(h(".control", null, control(page, option, { ...own, list, autofocus }, value, add)));
+    return rows.appendChild(
+      h(".control", null, control(page, option, { ...own, list, autofocus }, value, add)),
+    );
   };
   (values.length > 0 ? values : [""]).forEach((value) => add(value));
-  const more = { type: "button", "aria-label": `Another ${name.toLowerCase()}`, onclick: () => add("").firstChild.focus() };
+  const more = {
+    type: "button",
+    "aria-label": `Another ${name.toLowerCase()}`,
+    onclick: () => add("").firstChild.focus(),
+  };
   return h(
     ".option",
     { "data-name": option.name, "data-kind": option.kind },
-    h(".option-name", null, h("label", { for: id }, name), option.is_list && h("button.more", more, "+ another")),
+    h(
+      ".option-name",
+      null,
+      h("label", { for: id }, name),
+      option.is_list && h("button.more", more, "+ another"),
+    ),
     rows,
-    list && h("datalist", { id: listId }, offered.map((value) => h("option", { value }))),
+    list &&
+      h(
+        "datalist",
+        { id: listId },
+        offered.map((value) => h("option", { value })),
+      ),
     hint,
   );
 }
@@ -88,16 +132,28 @@ function labelled(page, option, values = []) {
 /** A form of `options`, set to `values`. `submit` is given each option that has a value, with its list of them. */
 export function form(page, options, values, action, submit, inSight = IN_SIGHT) {
   const place = ({ name }) => FIRST.indexOf(name) + 1 || FIRST.length + 1;
-  const own = options.filter((option) => !option.heading).sort((a, b) => b.is_required - a.is_required || place(a) - place(b));
-  const isInSight = (option) => option.is_required || option.name in values || (!option.heading && own.indexOf(option) < inSight);
+  const own = options
+    .filter((option) => !option.heading)
+    .sort((a, b) => b.is_required - a.is_required || place(a) - place(b));
+  const isInSight = (option) =>
+    option.is_required || option.name in values || (!option.heading && own.indexOf(option) < inSight);
   const ordered = [...own, ...options.filter((option) => option.heading)];
-  const grid = (some) => h(".options", null, some.map((option) => labelled(page, option, values[option.name])));
+  const grid = (some) =>
+    h(
+      ".options",
+      null,
+      some.map((option) => labelled(page, option, values[option.name])),
+    );
   const folded = ordered.filter((option) => !isInSight(option));
-  const fold = (title, some) => some.length > 0 && h("details.fold", null, h("summary", null, title), grid(some));
+  const fold = (title, some) =>
+    some.length > 0 && h("details.fold", null, h("summary", null, title), grid(some));
   const onsubmit = (event) => {
     event.preventDefault();
     const data = new FormData(event.target);
-    const given = [...new Set(data.keys())].map((name) => [name, data.getAll(name).filter((value) => value.trim())]);
+    const given = [...new Set(data.keys())].map((name) => [
+      name,
+      data.getAll(name).filter((value) => value.trim()),
+    ]);
     submit(Object.fromEntries(given.filter(([, list]) => list.length > 0)));
   };
   return h(
@@ -107,8 +163,14 @@ export function form(page, options, values, action, submit, inSight = IN_SIGHT) 
     h(
       ".folds",
       null,
-      fold("More options", folded.filter((option) => option.heading !== "The view")),
-      fold("Which documents and terms", folded.filter((option) => option.heading === "The view")),
+      fold(
+        "More options",
+        folded.filter((option) => option.heading !== "The view"),
+      ),
+      fold(
+        "Which documents and terms",
+        folded.filter((option) => option.heading === "The view"),
+      ),
     ),
   );
 }

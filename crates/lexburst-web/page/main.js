@@ -14,16 +14,26 @@ let [catalogue, page, leaving] = [];
 function drawLinks() {
   const link = (name, label, title) =>
     h("a", { href: page.link(name), title, "aria-current": name === page.view && "page" }, label);
-  const isOffered = (view) => view.icon && (page.corpus || view.name === "open") && (!view.needs || page.command(view.needs));
+  const isOffered = (view) => view.icon && (page.corpus || view.name === "open");
   const commands = page.corpus ? catalogue.commands : [];
   fill(
     part("links"),
-    h(".places", null, VIEWS.filter(isOffered).map((view) => link(view.name, [icon(view.icon), view.title]))),
+    h(
+      ".places",
+      null,
+      VIEWS.filter(isOffered).map((view) => link(view.name, [icon(view.icon), view.title])),
+    ),
     commands.length > 0 && h("h2", null, "Commands"),
-    h(".commands", null, commands.map(({ name, summary }) => link(name, name, summary))),
+    h(
+      ".commands",
+      null,
+      commands.map(({ name, summary }) => link(name, name, summary)),
+    ),
   );
   const option = (corpus) => {
-    const isRepeat = corpora.some((other) => other.id < corpus.id && corpusName(other) === corpusName(corpus));
+    const isRepeat = corpora.some(
+      (other) => other.id < corpus.id && corpusName(other) === corpusName(corpus),
+    );
     const label = corpusName(corpus) + (isRepeat ? ` (${corpus.id + 1})` : "");
     return h("option", { value: corpus.id, selected: corpus === page.corpus }, label);
   };
@@ -71,9 +81,14 @@ fill(part("theme"), icon("theme")).addEventListener("click", () => {
   setTheme(document.documentElement.dataset.theme === "dark" ? "light" : "dark");
   localStorage.setItem("theme", document.documentElement.dataset.theme);
 });
-fill(part("menu"), icon("menu")).addEventListener("click", () => showMenu(!document.body.matches(".with-menu")));
+fill(part("menu"), icon("menu")).addEventListener("click", () =>
+  showMenu(!document.body.matches(".with-menu")),
+);
 part("skip").addEventListener("click", () => part("view").focus());
-part("corpus").addEventListener("change", ({ target }) => (location.hash = address(target.value, "overview")));
+part("corpus").addEventListener(
+  "change",
+  ({ target }) => (location.hash = address(target.value, "overview")),
+);
 part("find").prepend(icon("search"));
 part("find").addEventListener("submit", (event) => {
   event.preventDefault();

@@ -2,6 +2,7 @@
 
 import { Failure } from "./api.js";
 import { capital, fill, h, own, prose } from "./dom.js";
+import { givenName } from "./files.js";
 
 const pending = new WeakMap();
 
@@ -17,7 +18,11 @@ export function load(host, page, work, onFailure = failure) {
   const [label, bar] = [h("span", null, "Working"), h("progress", { "aria-label": "Progress" })];
   const cancel = () => {
     mine.abort();
-    const again = h("button", { type: "button", onclick: () => load(host, page, work, onFailure) }, "Run again");
+    const again = h(
+      "button",
+      { type: "button", onclick: () => load(host, page, work, onFailure) },
+      "Run again",
+    );
     settle(h(".waiting", { role: "status" }, h("span", null, "Cancelled."), again));
     again.focus();
   };
@@ -28,7 +33,15 @@ export function load(host, page, work, onFailure = failure) {
     else bar.removeAttribute("value");
   };
   host.querySelector(":scope > .waiting")?.remove();
-  host.prepend(h(".waiting.late", { role: "status" }, label, bar, h("button", { type: "button", onclick: cancel }, "Cancel")));
+  host.prepend(
+    h(
+      ".waiting.late",
+      { role: "status" },
+      label,
+      bar,
+      h("button", { type: "button", onclick: cancel }, "Cancel"),
+    ),
+  );
   host.setAttribute("aria-busy", "true");
   work({ signal, progress }).then(
     (content) => signal.aborted || settle(content),
@@ -43,15 +56,32 @@ export function failure(error) {
 }
 
 export function notes(list = []) {
-  return list.length > 0 && h("ul.notes", null, list.map((note) => h("li", null, prose(capital(note)))));
+  return (
+    list.length > 0 &&
+    h(
+      "ul.notes",
+      null,
+      list.map((note) => h("li", null, prose(capital(note)))),
+    )
+  );
 }
 
 export const nothing = (text) => h("p.nothing", null, text);
 
 /** A box with a heading, a line on how to read it, and tools at the top right. */
 export function card({ title, hint, tools, kind }, ...body) {
-  const head = h("header", null, h("div", null, h("h2", null, title), hint && h("p", null, hint)), h(".tools", null, tools));
-  return h("section.card", { "aria-label": typeof title === "string" && title, "data-kind": kind }, head, body);
+  const head = h(
+    "header",
+    null,
+    h("div", null, h("h2", null, title), hint && h("p", null, hint)),
+    h(".tools", null, tools),
+  );
+  return h(
+    "section.card",
+    { "aria-label": typeof title === "string" && title, "data-kind": kind },
+    head,
+    body,
+  );
 }
 
 /** The top of a view. */
@@ -61,7 +91,8 @@ export function heading(kicker, title, ...more) {
 
 /** Large figures, from `[label, value, detail]`. */
 export function tiles(list) {
-  const tile = ([label, value, detail]) => h("div", null, h("dt", null, label), h("dd", null, value, h("small", null, detail)));
+  const tile = ([label, value, detail]) =>
+    h("div", null, h("dt", null, label), h("dd", null, value, h("small", null, detail)));
   return h("dl.tiles", null, list.map(tile));
 }
 
@@ -71,7 +102,7 @@ export function carriedOptions(page) {
     h(
       "a.chip",
       { href: page.link(page.view, { ...page.values(), [name]: null }), title: "Remove this option" },
-      h("span", null, `${name.replace("_", " ")}: `, own(values.join(" and ").replace(/^~\w+\//, ""))),
+      h("span", null, `${name.replace("_", " ")}: `, own(values.map(givenName).join(" and "))),
       h("span", { "aria-hidden": "true" }, "×"),
     );
   const chips = Object.entries(page.carried).map(chip);

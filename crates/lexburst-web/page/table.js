@@ -9,24 +9,53 @@ import { load, notes, nothing } from "./panel.js";
 const PAGE_ROWS = 50;
 const TYPING_PAUSE = 200;
 const MANY_COLUMNS = 9;
-const FILTER_HELP = "Text to look for, or a test of a column such as count>20 or term~ing. Join several with &.";
+const COLUMN_PIXELS = 112;
+const FILTER_HELP =
+  "Text to look for, or a test of a column such as count>20 or term~ing. Add further tests with &.";
 
 /** Buttons for `pages` pages, of which `current` counts from 1. */
 export function pager(current, pages, turn) {
   const step = (label, name, to) =>
-    h("button", { type: "button", "aria-label": name, "data-key": name, disabled: to < 1 || to > pages, onclick: () => turn(to) }, label);
-  const onchange = ({ target }) => turn(Math.min(pages, Math.max(1, parseInt(target.value.replaceAll(",", ""), 10) || 1)));
-  const typed = h("input", { value: current, inputmode: "numeric", "aria-label": "Page", "data-key": "page number", onchange });
+    h(
+      "button",
+      {
+        type: "button",
+        "aria-label": name,
+        "data-key": name,
+        disabled: to < 1 || to > pages,
+        onclick: () => turn(to),
+      },
+      label,
+    );
+  const onchange = ({ target }) =>
+    turn(Math.min(pages, Math.max(1, parseInt(target.value.replaceAll(",", ""), 10) || 1)));
+  const typed = h("input", {
+    value: current,
+    inputmode: "numeric",
+    "aria-label": "Page",
+    "data-key": "page number",
+    onchange,
+  });
   return (
     pages > 1 &&
-    h(".pager", null, step("‹", "Previous page", current - 1), typed, `of ${number(pages)}`, step("›", "Next page", current + 1))
+    h(
+      ".pager",
+      null,
+      step("‹", "Previous page", current - 1),
+      typed,
+      `of ${number(pages)}`,
+      step("›", "Next page", current + 1),
+    )
   );
 }
 
 /** The result of `order`, as a table or a figure. `linked` is added to the links to words. */
 export function result(page, order, linked) {
   const command = page.command(order.command);
-  const choice = () => ({ sort: page.get("_sort"), filter: page.get("_filter")?.split(/ ?& ?(?=\w+ ?[!<>=~])| & /) ?? [] });
+  const choice = () => ({
+    sort: page.get("_sort"),
+    filter: page.get("_filter")?.split(/ ?& ?(?=\w+ ?[!<>=~])/) ?? [],
+  });
   const [body, tabs, foot, caption] = [h("div"), h(".tabs"), h(".result-foot"), h("div")];
 
   const change = (changes) => {
@@ -39,11 +68,20 @@ export function result(page, order, linked) {
     const { job, total, rows } = await table(order, { ...choice(), offset, limit: PAGE_ROWS }, watch);
     const { columns, centred } = job.result;
     describe(job, job.result.caption);
-    if (job.result.rows === 1 && total === 1 && columns.length > MANY_COLUMNS) return sideways(page, order.command, columns, rows[0]);
-    const minor = columns.filter(({ name }) => columns.length > 5 && command.minor_columns.includes(name));
+    if (job.result.rows === 1 && total === 1 && columns.length > MANY_COLUMNS)
+      return sideways(page, order.command, columns, rows[0]);
+    const surplus = Math.max(0, columns.length - Math.floor(body.clientWidth / COLUMN_PIXELS));
+    const minor = command.minor_columns
+      .flatMap((name) => columns.filter((column) => column.name === name))
+      .slice(0, surplus);
     const shown = page.get("_columns") ? columns : columns.filter((column) => !minor.includes(column));
-    const toggle = { type: "button", "data-key": "more columns", onclick: () => change({ _columns: shown === columns ? null : "all", _page: page.get("_page") }) };
-    const range = total > PAGE_ROWS && rows.length > 0 ? `${number(offset + 1)}–${number(offset + rows.length)} of ` : "";
+    const toggle = {
+      type: "button",
+      "data-key": "more columns",
+      onclick: () => change({ _columns: shown === columns ? null : "all", _page: page.get("_page") }),
+    };
+    const range =
+      total > PAGE_ROWS && rows.length > 0 ? `${number(offset + 1)}–${number(offset + rows.length)} of ` : "";
     const turn = (to) => {
       change({ _page: to });
       if (body.getBoundingClientRect().top < 0) body.parentNode.scrollIntoView();
@@ -51,12 +89,28 @@ export function result(page, order, linked) {
     return [
       total === 0
         ? nothing(job.result.rows > 0 ? "No row passes the filter." : "There are no rows.")
-        : grid(page, order.command, shown, rows, { centred, linked, sort: page.get("_sort"), onSort: (sort) => change({ _sort: sort }) }),
+        : grid(page, order.command, shown, rows, {
+            centred,
+            linked,
+            sort: page.get("_sort"),
+            onSort: (sort) => change({ _sort: sort }),
+          }),
       h(
         ".table-foot",
         null,
-        h("span", { role: "status" }, range, counted(total, "row"), total < job.result.rows && `, filtered from ${number(job.result.rows)}`),
-        minor.length > 0 && h("button.more", toggle, shown === columns ? "Fewer columns" : `Show ${counted(minor.length, "more column")}`),
+        h(
+          "span",
+          { role: "status" },
+          range,
+          counted(total, "row"),
+          total < job.result.rows && `, filtered from ${number(job.result.rows)}`,
+        ),
+        minor.length > 0 &&
+          h(
+            "button.more",
+            toggle,
+            shown === columns ? "Fewer columns" : `Show ${counted(minor.length, "more column")}`,
+          ),
         pager(current, Math.ceil(total / PAGE_ROWS), turn),
       ),
     ];
@@ -72,7 +126,11 @@ export function result(page, order, linked) {
     const job = await run({ ...order, figure: true }, watch);
     describe(job, "");
     if (!job.result.has_figure) return nothing("These options make no figure.");
-    return h(".figure", null, h("img", { src: fileAddress(job, "figure.svg"), alt: capital(command.figure) }));
+    return h(
+      ".figure",
+      null,
+      h("img", { src: fileAddress(job, "figure.svg"), alt: capital(command.figure) }),
+    );
   };
   const describe = (job, line) => {
     fill(caption, line && h("p.caption", null, prose(line)), notes(job.notes));
@@ -82,9 +140,20 @@ export function result(page, order, linked) {
   const drawTabs = (hasDigest) => {
     const tab = (name, label) => {
       const isShown = (page.get("_show") ?? null) === name;
-      return h("button", { type: "button", "aria-pressed": String(isShown), "data-key": label, onclick: () => change({ _show: name }) }, label);
+      return h(
+        "button",
+        {
+          type: "button",
+          "aria-pressed": String(isShown),
+          "data-key": label,
+          onclick: () => change({ _show: name }),
+        },
+        label,
+      );
     };
-    const others = [hasDigest && tab("summary", "Summary"), command.figure && tab("figure", "Figure")].filter(Boolean);
+    const others = [hasDigest && tab("summary", "Summary"), command.figure && tab("figure", "Figure")].filter(
+      Boolean,
+    );
     fill(tabs, others.length > 0 && [tab(null, "Table"), others]);
   };
   const draw = () => {
@@ -98,7 +167,8 @@ export function result(page, order, linked) {
       return content;
     });
   };
-  const focusOn = (key) => [...body.parentNode.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key)?.focus();
+  const focusOn = (key) =>
+    [...body.parentNode.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key)?.focus();
 
   let typing;
   const oninput = () => {
@@ -106,8 +176,13 @@ export function result(page, order, linked) {
     typing = setTimeout(() => change({ _filter: filter.value.trim() }), TYPING_PAUSE);
   };
   const filter = h("input.filter", {
-    type: "search", dir: "auto", value: page.get("_filter"), placeholder: "Filter: text, or column>5",
-    "aria-label": "Filter the rows", title: FILTER_HELP, oninput,
+    type: "search",
+    dir: "auto",
+    value: page.get("_filter"),
+    placeholder: "Filter: text, or column>5",
+    "aria-label": "Filter the rows",
+    title: FILTER_HELP,
+    oninput,
   });
   drawTabs(false);
   draw();

@@ -18,7 +18,16 @@ export default {
     const isReady = READY.includes(name) || (name === "events" && page.timeFields.length === 1);
     const runs = isComplete && (isReady || page.parameters.size > 0);
     const submit = (values) => page.go(name, Object.keys(values).length > 0 ? values : { _run: 1 });
-    const about = h("details.about", { open: !runs }, h("summary", null, "How it works"), h("p", null, prose(details)));
-    return [heading(name, summary, about), form(page, options, values, "Run", submit), runs && result(page, page.order(name, values))];
+    const about = h(
+      "details.about",
+      { open: !runs },
+      h("summary", null, "How it works"),
+      h("p", null, prose(details)),
+    );
+    return [
+      heading(name, summary, about),
+      form(page, options, values, "Run", submit),
+      runs && result(page, page.order(name, values)),
+    ];
   },
 };

@@ -12,7 +12,7 @@ const LEVEL = 0.05;
 /** Numbers and dates with more values than this are chosen by range. */
 const MOST_LISTED = 12;
 
-const isRanged = (field) => field.range && field.distinct > MOST_LISTED;
+export const isRanged = (field) => field.range && field.distinct > MOST_LISTED;
 
 /** The two commonest values, or the earlier half against the rest. */
 function usualSides(field) {
@@ -23,13 +23,19 @@ function usualSides(field) {
 
 /** The conditions of side `a` or `b`, and what to call it. */
 function side(page, field, key) {
-  const [values, from, before] = [page.parameters.getAll(key), page.get(`${key}_from`), page.get(`${key}_before`)];
+  const [values, from, before] = [
+    page.parameters.getAll(key),
+    page.get(`${key}_from`),
+    page.get(`${key}_before`),
+  ];
   const conditions = [
     values.length > 0 && `${field.name}=${values.map(quoted).join(",")}`,
     from && `${field.name}>=${from}`,
     before && `${field.name}<${before}`,
   ].filter(Boolean);
-  const name = [values.join(", "), from && `from ${from}`, before && `before ${before}`].filter(Boolean).join(", ");
+  const name = [values.join(", "), from && `from ${from}`, before && `before ${before}`]
+    .filter(Boolean)
+    .join(", ");
   return { conditions, name: name || "the rest" };
 }
 
@@ -44,15 +50,32 @@ function chooser(page, field, key, title, hint) {
       h("small", null, number(documents)),
     );
   const limit = (end, label, placeholder) =>
-    h("label.limit", null, label, h("input", { name: `${key}_${end}`, value: page.get(`${key}_${end}`), placeholder }));
-  const controls = isRanged(field) ? [limit("from", "From", field.range[0]), limit("before", "Before", "the end")] : field.values.map(box);
-  return h("fieldset", { "data-side": key }, h("legend", null, title, h("small", null, hint)), h(".choices", null, controls));
+    h(
+      "label.limit",
+      null,
+      label,
+      h("input", { name: `${key}_${end}`, value: page.get(`${key}_${end}`), placeholder }),
+    );
+  const controls = isRanged(field)
+    ? [limit("from", "From", field.range[0]), limit("before", "Before", "the end")]
+    : field.values.map(box);
+  return h(
+    "fieldset",
+    { "data-side": key },
+    h("legend", null, title, h("small", null, hint)),
+    h(".choices", null, controls),
+  );
 }
 
 function keywords(page, field) {
   const [a, b] = ["a", "b"].map((key) => side(page, field, key));
   if (a.conditions.length === 0) return nothing("Choose the first group.");
-  const order = page.order("keywords", { target: a.conditions, reference: b.conditions, unit: page.get("unit"), ...page.carried });
+  const order = page.order("keywords", {
+    target: a.conditions,
+    reference: b.conditions,
+    unit: page.get("unit"),
+    ...page.carried,
+  });
   const linked = field.is_time ? { date: field.name } : { by: field.name };
   const draw = async (watch) => {
     const job = await run(order, watch);
@@ -70,7 +93,10 @@ function keywords(page, field) {
     });
     const list = ([top, sure], n) => {
       const hint = `${counted(sure.total, "keyword")} at q ≤ ${LEVEL}${sure.total < top.rows.length ? "; the pale ones may be chance" : ""}.`;
-      return card({ title: ["More in ", own([a, b][n].name)], hint, kind: `side-${"ab"[n]}` }, bars(top.rows.map(word), most));
+      return card(
+        { title: ["More in ", own([a, b][n].name)], hint, kind: `side-${"ab"[n]}` },
+        bars(top.rows.map(word), most),
+      );
     };
     return [h(".halves", null, lists.map(list)), result(page, order, linked)];
   };
@@ -87,7 +113,14 @@ export default {
     const field = fields.find(({ name }) => name === page.get("field")) ?? fields[0];
     if (!field) {
       const other = h("a", { href: page.link("keywords") }, "compare it with another corpus");
-      return [top, nothing(["No field parts this corpus into groups. Add fields when you read the files, or ", other, "."])];
+      return [
+        top,
+        nothing([
+          "No field parts this corpus into groups. Add fields when you read the files, or ",
+          other,
+          ".",
+        ]),
+      ];
     }
     const SIDES = ["a", "b", "a_from", "a_before", "b_from", "b_before"];
     if (!SIDES.some((name) => page.get(name))) page.remember({ field: field.name, ...usualSides(field) });
@@ -103,11 +136,17 @@ export default {
     const onchange = ({ target, currentTarget }) => {
       if (target.name === "field") return page.go("compare", { field: target.value, ...page.carried });
       const data = new FormData(currentTarget);
-      page.remember({ _page: null, ...Object.fromEntries([...SIDES, "unit"].map((name) => [name, data.getAll(name)])) });
+      page.remember({
+        _page: null,
+        ...Object.fromEntries([...SIDES, "unit"].map((name) => [name, data.getAll(name)])),
+      });
       draw();
     };
     const names = (some) => some.map(({ name }) => [name, name]);
-    const units = [["", "each document"], ...names(fields.filter((other) => other !== field && !other.is_list))];
+    const units = [
+      ["", "each document"],
+      ...names(fields.filter((other) => other !== field && !other.is_list)),
+    ];
     const partial = field.values.length < field.distinct && !isRanged(field);
     draw();
     return [
@@ -119,10 +158,24 @@ export default {
           ".inline-options",
           null,
           h("label", null, "Field", select({ name: "field" }, names(fields), field.name)),
-          h("label", { title: "If documents share a speaker, author or book, name that field" }, "Independent unit", select({ name: "unit" }, units, page.get("unit"))),
-          h("a.more", { href: page.link("keywords") }, partial ? "Rarer values, and other conditions" : "Any other conditions"),
+          h(
+            "label",
+            { title: "If documents share a speaker, author or book, name that field" },
+            "Independent unit",
+            select({ name: "unit" }, units, page.get("unit")),
+          ),
+          h(
+            "a.more",
+            { href: page.link("keywords") },
+            partial ? "Rarer values, and other conditions" : "Any other conditions",
+          ),
         ),
-        h(".halves", null, chooser(page, field, "a", "This group"), chooser(page, field, "b", "Against", "the rest, unless you choose")),
+        h(
+          ".halves",
+          null,
+          chooser(page, field, "a", "This group"),
+          chooser(page, field, "b", "Against", "the rest, unless you choose"),
+        ),
       ),
       answer,
     ];

@@ -17,10 +17,15 @@ function text(page, { first, pieces }, words) {
   // Every piece gets the number of the word whose burst it is in, and of the word that it is a use of.
   const [burstOf, useOf] = [Array(pieces.length), Array(pieces.length)];
   const paint = (layer, start, end, word) =>
-    end >= first && layer.fill(word, Math.max(0, 2 * (start - first) + 1), Math.max(0, 2 * (end - first) + 2));
+    end >= first &&
+    layer.fill(word, Math.max(0, 2 * (start - first) + 1), Math.max(0, 2 * (end - first) + 2));
   const bursts = words.flatMap(({ bursts }, word) => bursts.map((burst) => ({ ...burst, word })));
-  bursts.sort((a, b) => b.end - b.start - (a.end - a.start)).forEach(({ start, end, word }) => paint(burstOf, start, end, word));
-  words.forEach(({ uses }, word) => uses.forEach(([start, width]) => paint(useOf, start, start + width - 1, word)));
+  bursts
+    .sort((a, b) => b.end - b.start - (a.end - a.start))
+    .forEach(({ start, end, word }) => paint(burstOf, start, end, word));
+  words.forEach(({ uses }, word) =>
+    uses.forEach(([start, width]) => paint(useOf, start, start + width - 1, word)),
+  );
 
   const article = h("article.reading");
   let [line, wash] = [];
@@ -35,9 +40,16 @@ function text(page, { first, pieces }, words) {
   newLine();
   pieces.forEach((piece, n) => {
     if (n % 2) {
-      const isTarget = first + (n - 1) / 2 === Number(page.get("at")) && useOf[n] !== undefined;
+      const isTarget = first + (n - 1) / 2 === Number(page.get("at"));
       const colour = useOf[n] === undefined ? null : useOf[n] % COLOURS;
-      return add(h(colour === null ? "span.token" : "mark.token", { "data-colour": colour, id: isTarget && "target" }, piece), burstOf[n]);
+      return add(
+        h(
+          colour === null ? "span.token" : "mark.token",
+          { "data-colour": colour, id: isTarget && "target" },
+          piece,
+        ),
+        burstOf[n],
+      );
     }
     piece.split(/(\r?\n\s*)/).forEach((part, place) => {
       if (place % 2 === 0) return part && add(part, burstOf[n]);
@@ -47,7 +59,8 @@ function text(page, { first, pieces }, words) {
     });
   });
   article.addEventListener("click", ({ target }) => {
-    if (target.matches(".token") && getSelection().isCollapsed) location.hash = page.wordLink(target.textContent);
+    if (target.matches(".token") && getSelection().isCollapsed)
+      location.hash = page.wordLink(target.textContent);
   });
   return tokens > 0 || pieces[0] ? article : h("p.nothing", null, "This document is empty.");
 }
@@ -57,7 +70,11 @@ function tracks(page, { length, first, page_tokens }, words, here) {
   const shown = length > page_tokens && [first, Math.min(length, first + page_tokens - 1)];
   const terms = words.map((word) => word.term);
   const line = ({ term, uses, bursts }, n) => {
-    const without = h("a.remove", { href: here({ term: terms.filter((other) => other !== term) }), "aria-label": `Stop marking ${term}` }, "×");
+    const without = h(
+      "a.remove",
+      { href: here({ term: terms.filter((other) => other !== term) }), "aria-label": `Stop marking ${term}` },
+      "×",
+    );
     return h(
       "li",
       { "data-colour": n % COLOURS },
@@ -71,12 +88,28 @@ function tracks(page, { length, first, page_tokens }, words, here) {
 
 function facts(page, doc, { fields, length, copy: [copy, copies], neighbours }, here) {
   const fact = ([name, values]) => [h("dt", null, own(name)), h("dd", { dir: "auto" }, values.join("; "))];
-  const step = (id, label) => id !== null && h("a", { href: page.documentLink(id, { term: page.parameters.getAll("term") }), title: id }, label);
+  const step = (id, label) =>
+    id !== null &&
+    h("a", { href: page.documentLink(id, { term: page.parameters.getAll("term") }), title: id }, label);
   const next = h("a", { href: here({ copy: (copy % copies) + 1, at: null }) }, "see the next");
   return [
     h("dl.facts", null, [["length", [counted(length, "token")]], ...fields].map(fact)),
-    copies > 1 && h("p.hint", null, `This is number ${copy} of ${copies} documents with the id `, own(doc), "; ", next, "."),
-    h(".table-foot", null, step(neighbours[0], "‹ Previous document"), step(neighbours[1], "Next document ›")),
+    copies > 1 &&
+      h(
+        "p.hint",
+        null,
+        `This is number ${copy} of ${copies} documents with the id `,
+        own(doc),
+        "; ",
+        next,
+        ".",
+      ),
+    h(
+      ".table-foot",
+      null,
+      step(neighbours[0], "‹ Previous document"),
+      step(neighbours[1], "Next document ›"),
+    ),
   ];
 }
 
@@ -87,7 +120,11 @@ export default {
     const named = page.parameters.getAll("term");
     const [body, about, marked, menu] = [h("div"), h("div"), h("div"), h("div")];
     const here = (changes) => page.link("document", { ...page.values(), ...changes });
-    const read = (term, watch) => run(page.order("document", { doc, term, at: page.get("at"), copy: page.get("copy"), ...page.carried }), watch);
+    const read = (term, watch) =>
+      run(
+        page.order("document", { doc, term, at: page.get("at"), copy: page.get("copy"), ...page.carried }),
+        watch,
+      );
     let terms = named;
 
     const reading = ({ result, notes: said }, words) => {
@@ -108,13 +145,21 @@ export default {
     const wordsOf = ({ uses }, bursts) =>
       terms.map((term, n) => {
         // A burst is this word's if it starts and ends with a use of it, whatever the view calls the word.
-        const [starts, ends] = [new Set(uses[n].map(([at]) => at)), new Set(uses[n].map(([at, width]) => at + width - 1))];
-        return { term, uses: uses[n], bursts: bursts.filter(({ start, end }) => starts.has(start) && ends.has(end)) };
+        const [starts, ends] = [
+          new Set(uses[n].map(([at]) => at)),
+          new Set(uses[n].map(([at, width]) => at + width - 1)),
+        ];
+        return {
+          term,
+          uses: uses[n],
+          bursts: bursts.filter(({ start, end }) => starts.has(start) && ends.has(end)),
+        };
       });
     let hasScrolled = false;
     const findTarget = () => {
       const target = body.querySelector("#target");
-      if (target && !hasScrolled && target.getBoundingClientRect().bottom > innerHeight - 60) target.scrollIntoView({ block: "center" });
+      if (target && !hasScrolled && target.getBoundingClientRect().bottom > innerHeight - 60)
+        target.scrollIntoView({ block: "center" });
       hasScrolled ||= Boolean(target);
     };
 
@@ -127,7 +172,10 @@ export default {
     });
     const order = page.order("bursts", { term: named, ...page.carried });
     const choice = { filter: [`doc=${doc}`] };
-    fill(menu, exportMenu(page, order, () => choice));
+    fill(
+      menu,
+      exportMenu(page, order, () => choice),
+    );
     load(marked, page, async (watch) => {
       const { rows } = await table(order, choice, watch);
       if (!(await plain.catch(() => null))) return null;
@@ -144,7 +192,12 @@ export default {
       const term = event.target.elements[0].value.trim();
       if (term) location.hash = here({ term: [...new Set([...terms, term])] });
     };
-    const add = h("form.control", { onsubmit }, h("input", { dir: "auto", placeholder: "Another word", "aria-label": "A word to mark" }), h("button", null, "Mark"));
+    const add = h(
+      "form.control",
+      { onsubmit },
+      h("input", { dir: "auto", placeholder: "Another word", "aria-label": "A word to mark" }),
+      h("button", null, "Mark"),
+    );
     const all = named.length > 0 && h("a.more", { href: here({ term: null }) }, "Mark what bursts most here");
     return [
       heading("Document", doc, carriedOptions(page)),
@@ -155,7 +208,14 @@ export default {
         h(
           ".stack.aside",
           null,
-          card({ title: "Bursts", hint: "Shaded passages. Choose any word of the text for its page.", tools: menu }, h(".stack", null, marked, add, all)),
+          card(
+            {
+              title: "Bursts",
+              hint: "Shaded passages. Choose any word of the text for its page.",
+              tools: menu,
+            },
+            h(".stack", null, marked, add, all),
+          ),
           card({ title: "About" }, about),
         ),
       ),

@@ -14,7 +14,10 @@ const MOST_NAMED = 20;
 let dropped = null;
 
 export function corpusName({ names }) {
-  const name = names[0].replace(/[\\/]+$/, "").split(/[\\/]/).at(-1);
+  const name = names[0]
+    .replace(/[\\/]+$/, "")
+    .split(/[\\/]/)
+    .at(-1);
   return (name === "." ? "Your files" : name) + (names.length > 1 ? ` and ${names.length - 1} more` : "");
 }
 
@@ -38,7 +41,12 @@ export function acceptDrops(currentPage) {
 
 function dropZone(send) {
   const chooser = (label, kind, more) => {
-    const picker = h("input", { type: "file", hidden: true, ...more, onchange: () => send(chosenFiles(picker)) });
+    const picker = h("input", {
+      type: "file",
+      hidden: true,
+      ...more,
+      onchange: () => send(chosenFiles(picker)),
+    });
     return [h(kind, { type: "button", onclick: () => picker.click() }, label), picker];
   };
   return h(
@@ -46,8 +54,17 @@ function dropZone(send) {
     null,
     icon("open"),
     h("h2", null, "Drop files or folders here"),
-    h("p", null, "Plain text, Word, PDF, HTML, EPUB, spreadsheets, CSV, JSON, XML, CoNLL-U, archives of any of them, or a saved index."),
-    h(".buttons", null, chooser("Choose files", "button.primary", { multiple: true }), chooser("Choose a folder", "button", { webkitdirectory: true })),
+    h(
+      "p",
+      null,
+      "Plain text, Word, PDF, HTML, EPUB, spreadsheets, CSV, JSON, XML, CoNLL-U, archives of any of them, or a saved index.",
+    ),
+    h(
+      ".buttons",
+      null,
+      chooser("Choose files", "button.primary", { multiple: true }),
+      chooser("Choose a folder", "button", { webkitdirectory: true }),
+    ),
     h("p.hint", null, "They stay on this computer."),
   );
 }
@@ -56,7 +73,8 @@ function dropZone(send) {
 function reading(page, files) {
   const values = page.values((name) => name !== "files" && !name.startsWith("_"));
   const read = (values) => page.go("open", { files, ...values, _run: 1 });
-  const options = () => form({ __proto__: page, corpus: null }, page.catalogue.reading, values, "Read the files", read);
+  const options = () =>
+    form({ __proto__: page, corpus: null }, page.catalogue.reading, values, "Read the files", read);
   if (!page.get("_run")) return options();
   const open = async (watch) => {
     const { result } = await run({ command: "open", options: { files, ...values } }, watch);
@@ -64,8 +82,11 @@ function reading(page, files) {
   };
   const onFailure = (error) => {
     const fields = error.message.match(/--text-field from: (.*)$/)?.[1].split(", ") ?? [];
-    const choice = (name) => h("button", { type: "button", onclick: () => read({ ...values, text_field: name }) }, own(name));
-    const question = fields.length > 0 && card({ title: "Which field holds the text?" }, h(".buttons", null, fields.map(choice)));
+    const choice = (name) =>
+      h("button", { type: "button", onclick: () => read({ ...values, text_field: name }) }, own(name));
+    const question =
+      fields.length > 0 &&
+      card({ title: "Which field holds the text?" }, h(".buttons", null, fields.map(choice)));
     return [failure(error), question, options()];
   };
   return load(h(".stack"), page, open, onFailure);
@@ -79,7 +100,9 @@ function openCorpora(page) {
       h("a", { href: address(corpus.id, "overview") }, own(corpusName(corpus))),
       h("span", null, `${counted(corpus.documents, "document")}, ${brief(corpus.tokens)} tokens`),
     );
-  return page.corpora.length > 0 && card({ title: "Already open" }, h("ul.corpora", null, page.corpora.map(item)));
+  return (
+    page.corpora.length > 0 && card({ title: "Already open" }, h("ul.corpora", null, page.corpora.map(item)))
+  );
 }
 
 export default {
@@ -96,12 +119,23 @@ export default {
       load(status, page, async (watch) => {
         const sources = await upload(await found, watch);
         if (sources.length === 0) throw new Failure("there are no files in that");
-        page.go("open", { files: sources.length > MOST_NAMED ? `${sources[0].split("/")[0]}/.` : sources, _run: 1 });
+        page.go("open", {
+          files: sources.length > MOST_NAMED ? `${sources[0].split("/")[0]}/.` : sources,
+          _run: 1,
+        });
       });
     if (dropped) send(dropped);
     dropped = null;
     return [
-      heading("Words come in bursts", "Open a corpus", h("p.lead", null, "See what your texts are about, where, and what sets one group of them apart from another.")),
+      heading(
+        "Words come in bursts",
+        "Open a corpus",
+        h(
+          "p.lead",
+          null,
+          "See what your texts are about, where, and what sets one group of them apart from another.",
+        ),
+      ),
       page.isLost && nothing("That address belongs to a corpus that is not open."),
       status,
       dropZone(send),

@@ -8,10 +8,15 @@ import { quoted } from "../form.js";
 import { grid } from "../grid.js";
 import { card, carriedOptions, heading, load, notes, nothing, tiles } from "../panel.js";
 
-const LINES = 20;
+const LINES = 25;
 const COLLOCATES = 14;
 const GROUPS_IN_SIGHT = 12;
-const ORDERS = [["", "In order of the text"], ["left", "By the word before"], ["right", "By the word after"], ["random", "At random"]];
+const ORDERS = [
+  ["", "In order of the text"],
+  ["left", "By the word before"],
+  ["right", "By the word after"],
+  ["random", "At random"],
+];
 const VERDICTS = {
   topical: "It comes in strong bursts and is otherwise long absent, as words that carry a subject do.",
   common: "It is never long absent.",
@@ -41,27 +46,61 @@ function profileCards(page, term) {
   const chosen = (name, fields) => page.get(name) ?? fields[0]?.name;
   const groupings = page.groupings.filter((field) => !field.is_time || field.name === page.get("by"));
   const fields = () => ({ by: chosen("by", groupings), date: chosen("date", page.timeFields) });
-  const [top, where, gaps, time, groups, richest, timeMenu, groupMenu] = Array.from({ length: 8 }, () => h("div"));
+  const [top, where, gaps, time, groups, richest, timeMenu, groupMenu] = Array.from({ length: 8 }, () =>
+    h("div"),
+  );
   const menu = (command, more) => exportMenu(page, page.order(command, { term, ...page.carried, ...more }));
   const linesOf = (field, value) =>
-    page.link("kwic", { query: literal(term), ...page.carried, where: [...(page.carried.where ?? []), `${field}=${quoted(value)}`] });
+    page.link("kwic", {
+      query: literal(term),
+      ...page.carried,
+      where: [...(page.carried.where ?? []), `${field}=${quoted(value)}`],
+    });
 
   const draw = async (watch) => {
     const { by, date } = fields();
-    const { result: word, notes: said } = await run(page.order("word", { term, by, date, ...page.carried }), watch);
+    const { result: word, notes: said } = await run(
+      page.order("word", { term, by, date, ...page.carried }),
+      watch,
+    );
     top.closest("main").querySelector(".word-cards").hidden = word.count === 0;
     if (word.count === 0) return [nothing("It does not occur in these documents."), notes(said)];
     fill(where, strip(page, term, word), lengthTicks(word.tokens));
     fill(gaps, word.count > 1 ? gapChart(word.gaps) : nothing("One use makes no gap."));
-    fill(time, word.periods.length > 1 ? timeChart(word.periods, word.per_million, (label) => linesOf(date, label)) : nothing("There is only one period."));
+    fill(
+      time,
+      word.periods.length > 1
+        ? timeChart(word.periods, word.per_million, (label) => linesOf(date, label))
+        : nothing("There is only one period."),
+    );
     const rates = word.groups.map(({ label, count, tokens, per_million }) => ({
-      label, value: per_million, text: number(per_million, word.per_million < 100 ? 1 : 0), href: count > 0 && linesOf(by, label),
+      label,
+      value: per_million,
+      text: number(per_million, word.per_million < 100 ? 1 : 0),
+      href: count > 0 && linesOf(by, label),
       title: `${counted(count, "use")} in ${counted(tokens, "token")}`,
     }));
     const [first, rest] = [rates.slice(0, GROUPS_IN_SIGHT), rates.slice(GROUPS_IN_SIGHT)];
-    const beyond = word.more_groups > 0 && h("p.hint", null, `Export has the other ${number(word.more_groups)}, with fewer uses.`);
-    fill(groups, bars(first), rest.length > 0 && h("details.fold", null, h("summary", null, `${rest.length} more`), bars(rest, first[0].value), beyond));
-    const place = ({ doc, position, count }) => ({ label: doc, value: count, href: page.documentLink(doc, { at: position, term }) });
+    const beyond =
+      word.more_groups > 0 &&
+      h("p.hint", null, `Export has the other ${number(word.more_groups)}, with fewer uses.`);
+    fill(
+      groups,
+      bars(first),
+      rest.length > 0 &&
+        h(
+          "details.fold",
+          null,
+          h("summary", null, `${rest.length} more`),
+          bars(rest, first[0].value),
+          beyond,
+        ),
+    );
+    const place = ({ doc, position, count }) => ({
+      label: doc,
+      value: count,
+      href: page.documentLink(doc, { at: position, term }),
+    });
     fill(richest, bars(word.richest.map(place)));
     fill(timeMenu, menu("freq", { by: date }));
     fill(groupMenu, menu("freq", { by }));
@@ -72,16 +111,53 @@ function profileCards(page, term) {
       page.remember({ [name]: target.value });
       load(top, page, draw);
     };
-    return list.length > 1 && select({ "aria-label": label, onchange }, list.map(({ name }) => [name, name]), fields()[name]);
+    return (
+      list.length > 1 &&
+      select(
+        { "aria-label": label, onchange },
+        list.map(({ name }) => [name, name]),
+        fields()[name],
+      )
+    );
   };
   const { by, date } = fields();
   top.className = "word-summary";
   return {
     top: load(top, page, draw),
-    where: card({ title: "Dispersion", hint: "Its uses along the corpus. Choose a place to read it.", tools: menu("freq"), kind: "dispersion" }, where),
-    gaps: card({ title: "Gaps", hint: "Tokens from one use to the next.", tools: menu("burstiness"), kind: "chart" }, gaps),
-    time: date && card({ title: "Over time", hint: "Choose a period for its lines.", tools: [chooser("date", "Field of dates", page.timeFields), timeMenu], kind: "chart" }, time),
-    groups: by && card({ title: "By group", hint: "Per million tokens.", tools: [chooser("by", "Field of groups", groupings), groupMenu] }, groups),
+    where: card(
+      {
+        title: "Dispersion",
+        hint: "Its uses along the corpus. Choose a place to read it.",
+        tools: menu("freq"),
+        kind: "dispersion",
+      },
+      where,
+    ),
+    gaps: card(
+      { title: "Gaps", hint: "Tokens from one use to the next.", tools: menu("burstiness"), kind: "chart" },
+      gaps,
+    ),
+    time:
+      date &&
+      card(
+        {
+          title: "Over time",
+          hint: "Choose a period for its lines.",
+          tools: [chooser("date", "Field of dates", page.timeFields), timeMenu],
+          kind: "chart",
+        },
+        time,
+      ),
+    groups:
+      by &&
+      card(
+        {
+          title: "By group",
+          hint: "Per million tokens.",
+          tools: [chooser("by", "Field of groups", groupings), groupMenu],
+        },
+        groups,
+      ),
     richest: card({ title: "Documents", hint: "Those with most uses.", tools: menu("bursts") }, richest),
   };
 }
@@ -95,7 +171,13 @@ function concordance(page, term) {
     const { job, rows } = await table(order, {}, watch);
     const { columns, centred } = job.result;
     return [
-      grid(page, "kwic", columns.filter(({ name }) => name !== "position"), rows, { centred }),
+      grid(
+        page,
+        "kwic",
+        columns.filter(({ name }) => name !== "position"),
+        rows,
+        { centred },
+      ),
       h(".table-foot", null, h("a", { href: page.link("kwic", options) }, "Every line, to sort and filter")),
     ];
   };
@@ -104,7 +186,10 @@ function concordance(page, term) {
     load(body, page, draw);
   };
   const tools = [select({ "aria-label": "Order of the lines", onchange }, ORDERS, page.get("sort")), menu];
-  return card({ title: "Concordance", hint: "Choose a line to read its document.", tools }, load(body, page, draw));
+  return card(
+    { title: "Concordance", hint: "Choose a line to read its document.", tools },
+    load(body, page, draw),
+  );
 }
 
 function collocates(page, term) {
@@ -114,11 +199,21 @@ function collocates(page, term) {
     const { total, rows } = await table(order, { limit: COLLOCATES }, watch);
     if (total === 0) return nothing("No word is near it often enough.");
     const row = ({ term, count, log_dice }) => ({
-      label: term, value: log_dice, text: number(log_dice, 1), href: page.wordLink(term), title: `${counted(count, "time")} near it`,
+      label: term,
+      value: log_dice,
+      text: number(log_dice, 1),
+      href: page.wordLink(term),
+      title: `${counted(count, "time")} near it`,
     });
-    return [bars(rows.map(row)), h(".table-foot", null, h("a", { href: page.link("collocates", options) }, `All ${number(total)}`))];
+    return [
+      bars(rows.map(row)),
+      h(".table-foot", null, h("a", { href: page.link("collocates", options) }, `All ${number(total)}`)),
+    ];
   };
-  return card({ title: "Collocates", hint: "Within five words, by logDice.", tools: exportMenu(page, order) }, load(h("div"), page, draw));
+  return card(
+    { title: "Collocates", hint: "Within five words, by logDice.", tools: exportMenu(page, order) },
+    load(h("div"), page, draw),
+  );
 }
 
 export default {

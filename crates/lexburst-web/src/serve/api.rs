@@ -18,7 +18,7 @@ use tokio::io::AsyncWriteExt;
 
 use super::jobs::Job;
 use super::rows::{Choice, cells};
-use super::work::{self, Order};
+use super::work::{self, Made, Order};
 use super::{App, corpora};
 
 /// An order may list every file of a large drop.
@@ -60,6 +60,7 @@ async fn commands() -> Json<Value> {
     Json(json!({
         "commands": Vec::from_iter(COMMANDS.iter().map(describe)),
         "reading": form::fields(&corpora::reading()),
+        "report": form::fields(&work::report_options()),
         "formats": Vec::from_iter(Format::value_variants().iter().filter_map(|format| {
             let value = format.to_possible_value()?;
             Some([value.get_name().to_owned(), value.get_help()?.to_string()])
@@ -116,7 +117,7 @@ async fn of_outcome(
     make: impl FnOnce(&Job, &Outcome) -> Reply<Response> + Send + 'static,
 ) -> Reply<Response> {
     let work = move || {
-        let outcome = job.answer().and_then(|answer| answer.outcome.as_ref());
+        let outcome = job.answer().and_then(work::Answer::outcome);
         make(&job, outcome.ok_or_else(|| refused("the job has made no table"))?)
     };
     tokio::task::spawn_blocking(work).await.map_err(refused)?
@@ -150,7 +151,13 @@ async fn file(
     Path((id, name)): Path<(u64, String)>,
     Query(parameters): Parameters,
 ) -> Reply<Response> {
-    of_outcome(job(&app, id)?, move |job, outcome| {
+    let job = job(&app, id)?;
+    if let Some(Made::Report(html)) =
+        job.answer().map(|answer| &answer.made).filter(|_| name == "report.html")
+    {
+        return Ok(download(&name, html.clone().into_bytes()));
+    }
+    of_outcome(job, move |job, outcome| {
         let lacking = || refused(format!("the job has made no {name}"));
         let figure = || outcome.figure.as_ref().ok_or_else(lacking);
         let (extension, bytes) = match name.split_once('.').unwrap_or((&name, "")) {
@@ -174,9 +181,13 @@ async fn file(
             }
             _ => return Err(lacking()),
         };
-        let kind = if name == "figure.svg" { "image/svg+xml" } else { "application/octet-stream" };
-        let saved = format!("attachment; filename=\"{}.{extension}\"", job.order.command);
-        Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &saved)], bytes).into_response())
+        Ok(download(&format!("{}.{extension}", job.order.command), bytes))
     })
     .await
+}
+
+fn download(name: &str, bytes: Vec<u8>) -> Response {
+    let kind = if name.ends_with(".svg") { "image/svg+xml" } else { "application/octet-stream" };
+    let saved = format!("attachment; filename=\"{name}\"");
+    ([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &saved)], bytes).into_response()
 }

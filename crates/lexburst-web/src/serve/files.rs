@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 /// The folder that keeps one upload apart from others of the same name.
 static UPLOAD_FOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(^|[ =`(])~[0-9a-z]+[/\\]").expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r"~[0-9a-f]{8}[/\\]").expect("the pattern is valid"));
 
 pub(super) struct GivenFiles {
     named: Vec<Source>,
@@ -46,7 +46,7 @@ impl GivenFiles {
 }
 
 pub(super) fn without_upload_folder(text: &str) -> String {
-    UPLOAD_FOLDER.replace_all(text, "$1").into_owned()
+    UPLOAD_FOLDER.replace_all(text, "").into_owned()
 }
 
 impl Files for GivenFiles {

@@ -93,7 +93,7 @@ impl Job {
         let answer = catch_unwind(AssertUnwindSafe(work))
             .unwrap_or_else(|_| Err("lexburst has a fault; the terminal that runs it says where".into()))
             .map_err(|cause| app.files.as_given(&cause));
-        let outcome = answer.as_ref().ok().and_then(|answer| answer.outcome.as_ref());
+        let outcome = answer.as_ref().ok().and_then(Answer::outcome);
         let bytes = outcome.map_or(0, |outcome| {
             let products = outcome.products.iter().map(|(_, bytes)| bytes.len());
             outcome.table.to_arrow().get_array_memory_size() + products.sum::<usize>()

@@ -7,17 +7,17 @@
 //!
 //! | Request | Answer |
 //! | --- | --- |
-//! | `GET api/commands` | `{commands, reading}`: each command with its options and products, and the options for reading files |
+//! | `GET api/commands` | Each of the `commands` with its options and products, the options for `reading` and for the `report`, the `formats` and the `stop_lists` |
 //! | `GET api/corpora` | The open corpora, each with its `id`, size and fields |
-//! | `PUT api/files/PATH` | Stores the body, once. `PATH`, or a folder of it, can then be the value of a file option. A first folder named `~…` only keeps uploads apart |
+//! | `PUT api/files/PATH` | Stores the body, once. `PATH`, or a folder of it, can then be the value of a file option. A first folder named `~` and eight hexadecimal digits only keeps uploads apart |
 //! | `POST api/jobs` | Starts `{command, options, corpus, figure, product}`, or finds the same job, and answers as the next does. Only `command` is required; `corpus` is 0 by default. An option is a value or a list |
 //! | `GET api/jobs/ID` | Waits a moment for the job. `state` is `running` (with `stage`, `done`, `total`), `cancelled`, `failed` (with `error`, `notes`) or `done` (with `result`, `notes`) |
 //! | `DELETE api/jobs/ID` | Cancels it |
 //! | `GET api/jobs/ID/rows?offset=&limit=&sort=&filter=` | `{total, rows}`, each row a list of cells. `sort` is a column, or `-column` to descend; `filter` is text to look for or a test such as `count>5`, and may be repeated |
-//! | `GET api/jobs/ID/files/NAME` | `table.tsv` (or another format; takes `sort` and `filter`), `figure.svg`, `figure.png` or `product` |
+//! | `GET api/jobs/ID/files/NAME` | `table.tsv` (or another format; takes `sort` and `filter`), `figure.svg`, `figure.png` or `product`; of a report, `report.html` |
 //!
-//! A command's `result` has its `columns`, number of `rows`, `caption` and `command_line`. There are three
-//! more commands: `open` (of `files`, with the options for reading), whose result is a corpus, and `word`
+//! A command's `result` has its `columns`, number of `rows`, `caption` and `command_line`. There are four
+//! more commands: `report`; `open` (of `files`, with the options for reading), whose result is a corpus; and `word`
 //! and `document`, for which see [`lexburst::explore`].
 
 mod api;

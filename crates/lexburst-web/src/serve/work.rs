@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use super::App;
 use super::corpora::reading;
 use super::files::without_upload_folder;
+use crate::report::Report;
 
 const SEED: &str = "seed";
 
@@ -29,8 +30,24 @@ pub(super) struct Order {
 
 pub(super) struct Answer {
     pub result: Value,
-    /// What rows and files are made of.
-    pub outcome: Option<Outcome>,
+    pub made: Made,
+}
+
+/// What rows and files come from.
+pub(super) enum Made {
+    Nothing,
+    Outcome(Box<Outcome>),
+    Report(String),
+}
+
+impl Answer {
+    pub fn outcome(&self) -> Option<&Outcome> {
+        if let Made::Outcome(outcome) = &self.made { Some(outcome) } else { None }
+    }
+}
+
+pub(super) fn report_options() -> clap::Command {
+    Report::augment_args(clap::Command::new("report"))
 }
 
 /// The options of a command's form.
@@ -55,9 +72,18 @@ impl Order {
                 let (document, view) = with_view::<Document>("document", &values)?;
                 json!(document.page(&corpus()?, &view, context)?)
             }
+            "report" => {
+                let opened = app.corpora.get(self.corpus)?;
+                let report = Report::from_arg_matches(&form::parse(report_options(), &values)?)?;
+                let mut flags = form::arguments(&report_options(), &values)?;
+                flags.extend(seed_flag(context.seed).into_iter().chain(["--output=report.html".into()]));
+                let line = format!("lexburst report {} {}", opened.arguments, shell_words(flags));
+                let made = Made::Report(app.files.as_given(&report.to_html(&opened.corpus, context)?));
+                return Ok(Answer { result: json!({"command_line": line}), made });
+            }
             _ => return self.analyse(&values, app, context),
         };
-        Ok(Answer { result, outcome: None })
+        Ok(Answer { result, made: Made::Nothing })
     }
 
     fn analyse(&self, values: &[(String, String)], app: &App, context: &Context) -> Result<Answer> {
@@ -84,9 +110,7 @@ impl Order {
 
         let (mut flags, leading): (Vec<_>, Vec<_>) =
             form::arguments(&options(command), values)?.into_iter().partition(|word| word.starts_with("--"));
-        if !matches.contains_id(SEED) && seed != Context::DEFAULT_SEED {
-            flags.push(format!("--seed={seed}"));
-        }
+        flags.extend(seed_flag(seed).filter(|_| !matches.contains_id(SEED)));
         if command.products.iter().any(|product| product.role == Role::Default) {
             flags.push("--format=tsv".into());
         }
@@ -113,8 +137,12 @@ impl Order {
             })),
             "command_line": Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" "),
         });
-        Ok(Answer { result, outcome: Some(outcome) })
+        Ok(Answer { result, made: Made::Outcome(Box::new(outcome)) })
     }
+}
+
+fn seed_flag(seed: u64) -> Option<String> {
+    (seed != Context::DEFAULT_SEED).then(|| format!("--seed={seed}"))
 }
 
 fn open(values: Vec<(String, String)>, app: &App, context: &Context) -> Result<Value> {
