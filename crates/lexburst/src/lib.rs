@@ -19,6 +19,7 @@
 pub mod analyses;
 mod analysis;
 mod annotated;
+mod annotator;
 mod authorship;
 mod commonest;
 mod context;
@@ -33,6 +34,7 @@ mod labels;
 mod literature;
 mod matrix;
 pub mod options;
+pub mod partial;
 mod product;
 mod readable;
 mod recipe;

@@ -57,7 +57,7 @@ impl TermRules {
     /// The rules for searching the text in a condition, unless these serve. Which terms are counted must
     /// not change which documents are chosen.
     pub(crate) fn for_text(&self) -> Option<Self> {
-        let counts_tags = matches!(self.layer, Layer::Upos | Layer::Xpos);
+        let counts_tags = !matches!(self.layer, Layer::Form | Layer::Lemma);
         (counts_tags || !self.tags.is_empty() || self.term_field.is_some()).then(|| Self {
             keep_case: self.keep_case,
             stemmer: self.stemmer,
@@ -82,6 +82,14 @@ pub enum Layer {
     Upos,
     /// Its tag in the corpus's own tag set
     Xpos,
+    /// The noun phrase that it is in, without the determiner
+    #[value(aliases = ["np", "noun-phrase"])]
+    Phrase,
+    /// The name that it is in; a person's bare surname counts as their full name
+    Entity,
+    /// The kind of that name, which is used as a tag
+    #[value(skip)]
+    EntityKind,
 }
 
 impl Layer {
@@ -91,7 +99,15 @@ impl Layer {
             Self::Lemma => "lemma",
             Self::Upos => "upos",
             Self::Xpos => "xpos",
+            Self::Phrase => "phrase",
+            Self::Entity => "entity",
+            Self::EntityKind => "entity-kind",
         }
+    }
+
+    /// Whether one value may cover several tokens, and most tokens have none.
+    pub const fn has_spans(self) -> bool {
+        matches!(self, Self::Phrase | Self::Entity)
     }
 }
 

@@ -3,6 +3,7 @@
 mod annotated;
 mod bags;
 mod condition;
+mod counted;
 mod fields;
 mod postings;
 mod reader;
@@ -14,6 +15,7 @@ use std::sync::{Arc, Mutex};
 
 pub use bags::Bags;
 pub use condition::Condition;
+pub use counted::CountedTerms;
 pub use fields::{Group, Units, ViewField};
 use lexburst_read::values::DateOrder;
 pub use postings::{Postings, Uses};

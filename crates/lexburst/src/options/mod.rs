@@ -1,16 +1,20 @@
 //! Options that analyses share.
 
+mod authorship;
 mod grouping;
 mod query;
 mod rows;
 mod show;
 mod view;
 
+pub use authorship::{Authorship, Renormalise, StyleMethod};
 pub(crate) use grouping::Grouped;
 pub use grouping::Grouping;
 pub use query::QueryOptions;
 pub use rows::TermRows;
+pub(crate) use show::LIST_SEPARATOR;
 pub use show::Show;
+pub(crate) use show::ShownFields;
 pub use view::ViewOptions;
 
 /// Parses a number strictly between 0 and 1.

@@ -39,7 +39,7 @@ pub struct ViewOptions {
     #[arg(long)]
     pub keep_case: bool,
 
-    /// Count stems, by a stemmer such as porter, english or german; none counts words as they are
+    /// Count stems, by a stemmer such as porter, kstem, english or german; none counts words as they are
     #[arg(long, value_name = "NAME")]
     pub stem: Option<Stemmer>,
 
@@ -66,11 +66,11 @@ pub struct ViewOptions {
     #[arg(long, value_name = "N")]
     pub ngrams: Option<NgramSizes>,
 
-    /// Count this annotation of each token, in a corpus that has it
+    /// Count this annotation of each token, in a corpus that has it; see --annotate
     #[arg(long, value_name = "LAYER", default_value = "form")]
     pub layer: Layer,
 
-    /// Count only tokens with one of these part-of-speech tags, in a corpus that has them
+    /// Count only tokens with one of these part-of-speech tags, or in names of these kinds: PER, ORG, LOC
     #[arg(long, value_name = "TAG,...", value_delimiter = ',')]
     pub pos: Vec<String>,
 
@@ -83,6 +83,22 @@ impl ViewOptions {
     /// A view of `corpus` on which any analyses with these `needs` can run.
     pub fn view(&self, corpus: &Corpus, needs: &Needs, context: &Context) -> Result<View> {
         corpus.view(&self.selection(), &self.rules(needs, context)?, context)
+    }
+
+    /// The first option that is set, of those that say what a term is.
+    pub(crate) fn option_for_terms(&self) -> Option<&'static str> {
+        let given = [
+            ("keep-case", self.keep_case),
+            ("stem", self.stem.is_some()),
+            ("map", self.map.is_some()),
+            ("stop", !self.stop.is_empty()),
+            ("terms", self.terms.is_some()),
+            ("ngrams", self.ngrams.is_some()),
+            ("layer", self.layer != Layer::Form),
+            ("pos", !self.pos.is_empty()),
+            ("term-field", self.term_field.is_some()),
+        ];
+        given.into_iter().find_map(|(option, given)| given.then_some(option))
     }
 
     pub(crate) fn selection(&self) -> Selection {
@@ -115,6 +131,11 @@ impl ViewOptions {
             return Err(Error::Usage(
                 "tags are not words, so a language's stemmer or stop list cannot apply to this --layer"
                     .into(),
+            ));
+        }
+        if self.layer.has_spans() && self.ngrams.is_some_and(|sizes| !sizes.single_words()) {
+            return Err(Error::Usage(
+                "the terms of this --layer are phrases already; leave out --ngrams".into(),
             ));
         }
         if let (Some(cause), Some(_)) = (needs.refuses_units, &self.unit) {

@@ -1,0 +1,89 @@
+//! The B-list: the shared terms, scored and in order.
+
+use foldhash::HashSet;
+use lexburst_stats::discovery::{bridge_score, mesh_weight};
+use rayon::prelude::*;
+
+use super::{Bridges, Direct, Ranking};
+use crate::literature::{Entry, Literatures, SemanticTypes, Term};
+use crate::{Context, Error, Result};
+
+pub(crate) struct Bridge {
+    pub term: Term,
+    /// How many records hold it on each side.
+    pub records: [usize; 2],
+    /// How many of the first side's are on the other too.
+    pub shared: usize,
+    pub score: f64,
+    pub mesh_weight: Option<f64>,
+}
+
+impl Bridge {
+    pub fn new(term: Term, literatures: &Literatures, direct: &Direct) -> Self {
+        let sides = literatures.sides(&term.records);
+        // A record that is on both sides would make a bridge of its every word.
+        let own = sides.map(|side| side.iter().filter(|&&record| !direct.is_shared(record)).count());
+        let score = if direct.is_subject(&term) { 0.0 } else { bridge_score(own, term.termhood) };
+        let records = sides.map(<[u32]>::len);
+        Self { term, records, shared: records[0] - own[0], score, mesh_weight: None }
+    }
+}
+
+/// The headings that a term's records have on both sides, other than its own.
+pub(super) fn common_headings(term: &Term, literatures: &Literatures) -> HashSet<u32> {
+    let mut sides = literatures.sides(&term.records);
+    sides.sort_by_key(|side| side.len());
+    let [fewer, more] = sides.map(|side| side.iter().flat_map(|&record| literatures.headings_of(record)));
+    let fewer: HashSet<u32> = fewer.collect();
+    more.filter(|heading| fewer.contains(heading) && !term.entries.contains(&Entry::Heading(*heading)))
+        .collect()
+}
+
+/// Sorts by score, and then by name.
+pub(crate) fn best_first(bridges: &mut [Bridge]) {
+    bridges
+        .par_sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.term.name.cmp(&b.term.name)));
+}
+
+impl Bridges {
+    pub(super) fn list(
+        &self,
+        literatures: &Literatures,
+        direct: &Direct,
+        types: Option<&SemanticTypes>,
+        context: &Context,
+    ) -> Result<Vec<Bridge>> {
+        let (by_mesh, has_headings) = (self.rank == Some(Ranking::Mesh), literatures.has_headings());
+        if by_mesh && !has_headings {
+            return Err(Error::Unsuitable(
+                "--rank mesh needs subject headings in both literatures; if they are not in `mesh`, see --heading-field".into(),
+            ));
+        }
+        let least = self.min_count.unwrap_or(1).max(1);
+        let enough = |records: &[u32]| literatures.sides(records).iter().all(|side| side.len() >= least);
+        let mut terms = match self.term.is_empty() {
+            true => literatures.terms(&enough, context)?,
+            false => literatures.named(&self.term, "--term", context),
+        };
+        terms.retain(|term| types.is_none_or(|types| types.admits(term)));
+
+        context.progress.begin("Scoring terms", Some(terms.len() as u64));
+        let scored = terms.into_par_iter().map(|term| {
+            let mut bridge = Bridge::new(term, literatures, direct);
+            if has_headings && !bridge.records.contains(&0) {
+                bridge.mesh_weight =
+                    Some(mesh_weight(common_headings(&bridge.term, literatures).len(), bridge.records));
+            }
+            bridge.score = if by_mesh { bridge.mesh_weight.unwrap_or(0.0) } else { bridge.score };
+            context.progress.step(1)?;
+            Ok(bridge)
+        });
+        let mut bridges: Vec<Bridge> = scored.collect::<Result<_>>()?;
+        bridges.retain(|bridge| !by_mesh || bridge.score > 0.0 || !self.term.is_empty());
+        if bridges.is_empty() && self.term.is_empty() {
+            context.note("the literatures share no term that the options allow");
+        }
+        best_first(&mut bridges);
+        Ok(bridges)
+    }
+}
