@@ -33,6 +33,6 @@ pub use terms::vocabulary::Vocabulary;
 pub use terms::{Layer, NgramSizes, TermRules};
 pub use view::Bags;
 pub use view::{
-    Condition, Group, Occurrence, Postings, Reader, Segmenting, Selection, Units, Uses, View, ViewField,
-    WrittenField,
+    Condition, CountedTerms, Group, Occurrence, Postings, Reader, Segmenting, Selection, Units, Uses, View,
+    ViewField, WrittenField,
 };

@@ -1,16 +1,19 @@
 //! Tests of the command line, run as a user runs it.
 
+mod annotate;
 mod bridges;
 mod burstiness;
 mod bursts;
 mod cluster;
 mod collocates;
+mod concepts;
 mod describe;
 mod discover;
 mod distributions;
 mod docs;
 mod events;
 mod every_command;
+mod extract;
 mod freq;
 mod groups;
 mod homogeneity;
@@ -24,10 +27,13 @@ mod namesakes;
 mod output;
 mod posterior;
 mod records;
+mod report;
 mod search;
+mod senses;
 mod shards;
 mod similarity;
 mod simulate;
 mod stems;
 mod stopwords;
 mod support;
+mod train;

@@ -13,6 +13,7 @@ pub mod describe;
 pub mod discover;
 pub mod distributions;
 pub mod events;
+pub mod extract;
 pub mod freq;
 pub mod homogeneity;
 pub mod keywords;
@@ -58,4 +59,5 @@ pub const COMMANDS: &[Command] = &[
     Command::of::<namesakes::Namesakes>(),
     Command::of::<attribute::Attribute>(),
     Command::of::<verify::Verify>(),
+    Command::of::<extract::Extract>(),
 ];
