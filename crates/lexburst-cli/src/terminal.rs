@@ -75,6 +75,18 @@ fn width_of(columns: &[Shown]) -> usize {
     columns.iter().map(|column| column.width + GUTTER.len()).sum::<usize>() - GUTTER.len()
 }
 
+/// Takes from the widest columns of text until the table fits, or they are all narrow.
+fn narrow_text(columns: &mut [Shown], screen: Screen) {
+    for _ in screen.width..width_of(columns) {
+        let texts = columns.iter_mut().filter(|column| column.side == Alignment::Left);
+        if let Some(widest) =
+            texts.max_by_key(|column| column.width).filter(|widest| widest.width > NARROWEST_SIDE)
+        {
+            widest.width -= 1;
+        }
+    }
+}
+
 /// Aligns a centred line on its middle. On a screen, narrows every column of text for the sides' sake.
 fn centre(columns: &mut [Shown], [before, middle, after]: [&str; 3], screen: Option<Screen>) {
     for column in columns {
@@ -149,6 +161,8 @@ pub fn render(outcome: &Outcome, about: &About, screen: Option<Screen>) -> Strin
     }
     if let Some((names, screen)) = outcome.centred.zip(screen) {
         fill_sides(&mut columns, names, screen);
+    } else if let Some(screen) = screen {
+        narrow_text(&mut columns, screen);
     }
 
     let (mut left_out, more_rows) = (Vec::new(), table.rows() + outcome.unmade_rows - rows.len());

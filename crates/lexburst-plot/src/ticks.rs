@@ -6,7 +6,7 @@ use crate::{Scale, calendar};
 
 /// No axis has room for more ticks than this.
 pub(crate) const MAX_TICKS: usize = 24;
-const ROW_NAME_ROOM: f64 = 170.0;
+const ROW_NAME_ROOM: f64 = 240.0;
 
 #[derive(Clone)]
 pub(crate) struct Tick {

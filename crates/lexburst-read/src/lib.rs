@@ -25,6 +25,7 @@ mod guard;
 mod layout;
 mod limits;
 mod lists;
+mod marks;
 mod member;
 mod notes;
 mod options;
@@ -48,6 +49,8 @@ pub use formats::InputFormat;
 #[cfg(feature = "arrow")]
 pub use formats::frame::Frame;
 pub use lists::{Row, Table, read_table, read_table_start, read_terms};
+pub use marks::{Annotations, Annotator, Marks};
 pub use options::ReadOptions;
 pub use source::Input;
+pub use walk::INDEX_MANIFEST;
 pub use whole::read_texts;

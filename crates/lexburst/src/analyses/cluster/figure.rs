@@ -23,9 +23,9 @@ struct Leaf {
 }
 
 pub(super) fn draw(found: &Found, tree: Option<(&Tree, Linkage)>) -> Figure {
-    let described = |rows: &[u32], profile: &Profile| match rows {
-        &[only] => found.id(only),
-        _ => format!("{} ({})", found.keywords(profile, NAME_WORDS), thousands(rows.len() as u64)),
+    let described = |rows: &[u32], size: usize, profile: &Profile| match size {
+        1 => found.id(rows[0]),
+        _ => format!("{} ({})", found.keywords(profile, NAME_WORDS), thousands(size as u64)),
     };
     let clusters = found.members.len();
     let Some((tree, linkage)) = tree else {
@@ -39,7 +39,7 @@ pub(super) fn draw(found: &Found, tree: Option<(&Tree, Linkage)>) -> Figure {
             name: format!(
                 "{}: {}",
                 cluster + 1,
-                described(&found.members[cluster], &found.profiles[cluster])
+                described(&found.members[cluster], found.size(cluster), &found.profiles[cluster])
             ),
             cluster: None,
         };
@@ -55,7 +55,7 @@ pub(super) fn draw(found: &Found, tree: Option<(&Tree, Linkage)>) -> Figure {
     let leaf = |(rows, profile): (&Vec<u32>, Profile)| {
         let cluster = Some(found.cluster(rows[0])).filter(|_| branches >= clusters);
         let number = cluster.map(|cluster| format!("{}: ", cluster + 1)).unwrap_or_default();
-        Leaf { name: number + &described(rows, &profile), cluster }
+        Leaf { name: number + &described(rows, rows.len(), &profile), cluster }
     };
     let leaves = Vec::from_iter(members.iter().zip(profiles(&found.matrix, &members, NAME_WORDS)).map(leaf));
     let row = if is_whole { "a document" } else { "a branch, with its keywords and size" };

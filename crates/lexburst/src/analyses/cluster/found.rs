@@ -77,6 +77,11 @@ impl<'a> Found<'a> {
         self.placed[self.documents[row as usize] as usize].cluster
     }
 
+    /// How many documents a cluster has, with those that have no row.
+    pub fn size(&self, cluster: usize) -> usize {
+        self.members[cluster].len() + if cluster == 0 { self.placed.len() - self.documents.len() } else { 0 }
+    }
+
     pub fn keywords(&self, profile: &Profile, most: usize) -> String {
         let name = |&column: &u32| self.view.vocabulary().name(self.terms[column as usize]);
         Vec::from_iter(profile.keywords.iter().take(most).map(name)).join(", ")

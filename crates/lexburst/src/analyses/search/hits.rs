@@ -4,6 +4,7 @@ use std::io::Write;
 
 use lexburst_index::View;
 use lexburst_index::wording::thousands;
+use lexburst_read::values::Value;
 
 use super::queries::{Ids, Query};
 use super::snippet::{self, Snippet};
@@ -45,8 +46,15 @@ impl Search {
         let snippets = snippet::read(view, &Vec::from_iter(wanted), context)?;
         let rows: Vec<(&Hit, Option<&Snippet>)> =
             hits.iter().enumerate().map(|(n, hit)| (hit, snippets.get(n))).collect();
-        let table = Table::of(&rows)
-            .text("query", |(hit, _)| Some(&queries[hit.query].name))
+        let names = Vec::from_iter(queries.iter().map(|query| Value::Text(query.name.clone())));
+        let sizes =
+            names.iter().zip(&run.rankings).map(|(name, ranking)| (Some(name), ranking.len().min(made)));
+        // A screen shows a few rows of each group, so a lone query is not one.
+        let table = match queries {
+            [only] => Table::of(&rows).text("query", |_| Some(&only.name)),
+            _ => Table::of(&rows).grouped("query", sizes),
+        };
+        let table = table
             .whole("rank", |(hit, _)| hit.rank)
             .text("doc", |(hit, _)| Some(ids(hit.document)))
             .real("score", |(hit, _)| f64::from(hit.score))
