@@ -55,8 +55,17 @@ pub fn read_topics(input: &Input, parts: &[String]) -> Result<Topics, Error> {
     let is_smart = start.starts_with(b".I ");
     let table = if is_smart || start.starts_with(b"<") {
         let text = chunk.into_text().map_err(Error::Line)?;
-        let name = format!("{}.{}", source.stem(), if is_smart { "qry" } else { "sgml" });
-        tabulate(&Input::Bytes { name, bytes: text.as_bytes().into() }, !is_smart)?
+        // The later tracks of TREC have XML, with a `query` in each `topic`.
+        let (extension, record, text_field) = match is_smart {
+            true => ("qry", vec![], vec![]),
+            false if text.contains("</query>") && text.contains("</topic>") => {
+                ("xml", vec!["topic".into()], vec!["query".into()])
+            }
+            false => ("sgml", vec![], vec![]),
+        };
+        let input =
+            Input::Bytes { name: format!("{}.{extension}", source.stem()), bytes: text.as_bytes().into() };
+        tabulate(input, &ReadOptions { record, text_field, ..ReadOptions::default() }, !is_smart)?
     } else {
         let keys = Vec::from_iter(parts.iter().map(String::as_str).chain(TEXT_COLUMNS));
         with_columns(parse(chunk, &keys, usize::MAX)?)
@@ -86,12 +95,12 @@ pub fn read_topics(input: &Input, parts: &[String]) -> Result<Topics, Error> {
 }
 
 /// Topics in markup or in SMART's format, as a table with a column for each of their parts.
-fn tabulate(input: &Input, by_title: bool) -> Result<Table, Error> {
+fn tabulate(input: Input, options: &ReadOptions, by_title: bool) -> Result<Table, Error> {
     let mut table = Table { columns: vec!["id".into(), "text".into()], rows: Vec::new() };
-    for batch in crate::read(std::slice::from_ref(input), &ReadOptions::default())? {
+    for batch in crate::read(&[input], options)? {
         for document in batch?.parse()?.documents {
             let joined = |cell: &Cell| cell.values().join(" ");
-            let short = ["query", "title"].iter().find_map(|name| document.field(name)).filter(|_| by_title);
+            let short = document.field("title").filter(|_| by_title && options.text_field.is_empty());
             let id = document.field("number").map_or(document.id.clone(), joined);
             let mut cells = vec![id, short.map_or(document.text.clone(), joined)];
             for (name, cell) in

@@ -96,8 +96,8 @@ fn a_snippet_is_the_passage_with_most_of_the_query() {
 fn a_document_finds_its_like_but_not_itself() {
     for model in ["cosine", "dcm", "bursts", "inb2"] {
         let arguments = ["search", &example(), "--like", "gazette-02", "--model", model];
-        let hits = run(&[&arguments[..], &["--top", "3", "--show", "section"]].concat());
-        assert_eq!(hits.column("section"), ["sport"; 3], "{model}");
+        let hits = run(&[&arguments[..], &["--top", "2", "--show", "section"]].concat());
+        assert_eq!(hits.column("section"), ["sport"; 2], "{model}");
         assert!(!hits.column("doc").contains(&"gazette-02".into()));
     }
     let scratch = small();

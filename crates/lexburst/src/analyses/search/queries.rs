@@ -69,7 +69,7 @@ impl Search {
 
     fn topics(&self, file: &Source, judged: Option<&Judged>, context: &Context) -> Result<Vec<Topic>> {
         let Topics { mut topics, is_smart } = read_topics(&context.files.resolve(file)?, &self.query_field)?;
-        if topics.is_empty() {
+        if topics.iter().all(|topic| topic.text.trim().is_empty()) {
             return Err(Error::Unsuitable(format!("{file} holds no queries")));
         }
         let places = Vec::from_iter((1..=topics.len()).map(|place| place.to_string()));
