@@ -75,6 +75,11 @@ class Bench:
         result: dict[str, Any] = json.loads(printed.splitlines()[-1])
         return result
 
+    def package(self, *arguments: Argument, script: str = "package.py") -> dict[str, Any]:
+        """What a script in `peers` prints, in the Python that has lexburst's package."""
+        python = os.environ.get("LEXBURST_PYTHON", HERE.parent / ".venv/bin/python")
+        return self.peer(script, *arguments, program=str(python))
+
     def _run(self, arguments: tuple[Argument, ...], stdout: int) -> bytes:
         command = [str(part) for part in (self.binary, *arguments)]
         done = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, check=False)

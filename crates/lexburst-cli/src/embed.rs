@@ -14,18 +14,17 @@ use crate::{analyse, index, serve, simulate};
 /// The name under which [`options`] has those for opening a corpus.
 pub const OPEN: &str = "Corpus";
 
-/// The options of a command, less the need to name what the caller holds.
+/// The options of a command, of which the corpus is optional.
 pub fn options(name: &str) -> Result<clap::Command, Error> {
     static ALL: LazyLock<clap::Command> = LazyLock::new(crate::command);
     let options = match name {
-        OPEN => Some(Machine::augment_args(Sources::augment_args(clap::Command::new(OPEN)))),
+        OPEN => Some(Machine::augment_args(
+            Sources::augment_args(clap::Command::new(OPEN)).next_help_heading(None),
+        )),
         _ => ALL.find_subcommand(name).cloned(),
     };
     let options = options.ok_or_else(|| Error::Usage(format!("there is no command `{name}`")))?;
-    Ok(options.mut_args(|option| {
-        let is_held = option.get_id() == "corpus" || (option.get_id() == "output" && name == "report");
-        if is_held { option.required(false) } else { option }
-    }))
+    Ok(options.mut_args(|option| if option.get_id() == "corpus" { option.required(false) } else { option }))
 }
 
 /// A command with values for its [`options`].
@@ -67,9 +66,17 @@ impl Call {
     }
 
     /// Writes the files that the call names, unless that takes a figure or a product that `outcome` lacks.
-    pub fn write(&self, outcome: &Outcome) -> anyhow::Result<bool> {
+    /// They never replace the files of `corpus`, nor those of the one that the call names.
+    pub fn write(
+        &self,
+        outcome: &Outcome,
+        corpus: Option<&Corpus>,
+        context: &Context,
+    ) -> anyhow::Result<bool> {
         let command = self.analysis()?;
         let output = Output::to_files(&self.matches, command.products)?;
+        let sources = [corpus.map_or(&[][..], Corpus::sources), &self.sources()?.0].concat();
+        analyse::Inputs(&output, context.files).check_all(&sources)?;
         let is_made = output.products().into_iter().all(|product| outcome.product(product).is_some())
             && (outcome.figure.is_some() || !output.wants_figure());
         if is_made {
@@ -83,9 +90,9 @@ impl Call {
         index::run(&self.matches, context)
     }
 
-    /// Runs `report` on `corpus`, or else on the one that the call names.
-    pub fn report(&self, corpus: Option<&Corpus>, context: &Context) -> anyhow::Result<()> {
-        crate::report::run(&self.matches, corpus, context)
+    /// Runs `report` on `corpus`, or else on the one that the call names, and gives the page.
+    pub fn report(&self, corpus: Option<&Corpus>, context: &Context) -> anyhow::Result<String> {
+        Ok(crate::report::write(&self.matches, corpus, context)?.0)
     }
 
     /// Runs `simulate`, and gives the true parameters.

@@ -49,7 +49,7 @@ fn dispatch(matches: &ArgMatches, context: &mut Context, bars: &Bars) -> anyhow:
     within(matches, context, |context| match lexburst::Command::named(name) {
         Some(command) => analyse::run(command, matches, context, bars),
         None if name == serve::NAME => serve::run(matches, context, bars),
-        None if name == lexburst_web::report::Report::NAME => report::run(matches, None, context),
+        None if name == lexburst_web::report::Report::NAME => report::run(matches, context),
         None if name == simulate::NAME => simulate::run(matches, context),
         None => index::run(matches, context),
     })

@@ -29,7 +29,19 @@ pub(crate) fn command() -> Command {
 }
 
 /// Reports on `corpus`, or else on the one that `matches` name.
-pub(crate) fn run(matches: &ArgMatches, corpus: Option<&Corpus>, context: &Context) -> anyhow::Result<()> {
+pub(crate) fn run(matches: &ArgMatches, context: &Context) -> anyhow::Result<()> {
+    match write(matches, None, context)? {
+        (_, true) => Ok(()),
+        (page, false) => Ok(std::io::stdout().write_all(page.as_bytes())?),
+    }
+}
+
+/// The page, and whether it went to a file.
+pub(crate) fn write(
+    matches: &ArgMatches,
+    corpus: Option<&Corpus>,
+    context: &Context,
+) -> anyhow::Result<(String, bool)> {
     let Options { output, report } = Options::from_arg_matches(matches)?;
     let Sources { corpus: sources, options } = Sources::from_arg_matches(matches)?;
     let file = Some(output).filter(|file| file.as_os_str() != "-");
@@ -46,8 +58,7 @@ pub(crate) fn run(matches: &ArgMatches, corpus: Option<&Corpus>, context: &Conte
             .and_then(|()| report.to_html(&Corpus::open(&sources, &options, &own)?, &own)),
     };
     own.take_notes().into_iter().for_each(|note| context.note(note));
-    match file {
-        Some(file) => save(&file, page?.into_bytes()),
-        None => Ok(std::io::stdout().write_all(page?.as_bytes())?),
-    }
+    let page = page?;
+    file.iter().try_for_each(|file| save(file, page.clone().into_bytes()))?;
+    Ok((page, file.is_some()))
 }

@@ -89,6 +89,13 @@ pub fn index(py: Python, given: Given) -> PyResult<Vec<String>> {
     Ok(call(py, "index", given, |call, context| call.index(context))?.1)
 }
 
+/// The HTML of a report.
+#[pyfunction]
+pub fn report(py: Python, corpus: &Index, given: Given) -> PyResult<Noted<String>> {
+    let corpus = corpus.0.clone();
+    call(py, "report", given, move |call, context| call.report(Some(&corpus), context))
+}
+
 #[pyfunction]
 pub fn simulate(py: Python, given: Given) -> PyResult<Outcome> {
     let (table, notes) = call(py, "simulate", given, |call, context| call.simulate(context))?;

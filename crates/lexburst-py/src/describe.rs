@@ -29,6 +29,12 @@ pub fn describe(name: &str) -> PyResult<String> {
     Ok(description.to_string())
 }
 
+/// The name by which a column is known as a field.
+#[pyfunction]
+pub fn field_name(written: &str) -> String {
+    lexburst::read::field_name(written)
+}
+
 /// Whether a stop list has this name.
 #[pyfunction]
 pub fn is_stop_list(name: &str) -> bool {

@@ -8,8 +8,8 @@ mod inputs;
 mod matrix;
 mod notebook;
 mod outcome;
-mod report;
 mod serve;
+mod steps;
 mod vectorizer;
 mod work;
 
@@ -45,13 +45,13 @@ mod native {
     #[pymodule_export]
     use super::{
         arrow::Frame,
-        corpus::{Index, analyse, index, simulate},
-        describe::{analyses, describe, is_stop_list},
+        corpus::{Index, analyse, index, report, simulate},
+        describe::{analyses, describe, field_name, is_stop_list},
         main,
         outcome::Outcome,
-        report::report,
         save,
         serve::Serving,
+        steps::{finish, map, outline, reduce},
         vectorizer::Learnt,
     };
 }

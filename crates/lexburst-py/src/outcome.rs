@@ -8,9 +8,11 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyCapsule, PyList};
 
 use crate::arrow::export;
+use crate::corpus::Index;
 use crate::errors::{plain, raise};
 use crate::inputs::Given;
 use crate::notebook;
+use crate::work::call;
 
 /// How a table is shown that no analysis made.
 const PLAIN: About =
@@ -115,7 +117,14 @@ impl Outcome {
         self.outcome.matrix.as_ref().map(|matrix| (&matrix.documents[..], &matrix.terms[..]))
     }
 
-    fn stream<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
+    /// A consumer must convert the columns itself if it wants other types.
+    #[pyo3(signature = (requested_schema = None))]
+    fn __arrow_c_stream__<'py>(
+        &self,
+        py: Python<'py>,
+        requested_schema: Option<Bound<PyAny>>,
+    ) -> PyResult<Bound<'py, PyCapsule>> {
+        let _ = requested_schema;
         let mut batch = self.outcome.table.to_arrow();
         batch.schema_metadata_mut().insert("lexburst".to_owned(), self.settings());
         export(py, batch)
@@ -140,8 +149,12 @@ impl Outcome {
     }
 
     /// Writes the files that are `given`, unless that takes a figure or a product that it lacks.
-    fn write(this: Py<Self>, py: Python, name: &str, given: Given) -> PyResult<bool> {
-        Ok(crate::work::call(py, name, given, move |call, _| call.write(&this.get().outcome))?.0)
+    fn write(this: Py<Self>, py: Python, name: &str, corpus: Option<&Index>, given: Given) -> PyResult<bool> {
+        let corpus = corpus.map(|corpus| corpus.0.clone());
+        Ok(call(py, name, given, move |call, context| {
+            call.write(&this.get().outcome, corpus.as_ref(), context)
+        })?
+        .0)
     }
 
     fn save_table(&self, py: Python, path: PathBuf) -> PyResult<()> {

@@ -2,6 +2,10 @@
 //!
 //! Every measure is a sum over only the parts that hold the term, so one pass serves all terms at once.
 
+mod uses;
+
+pub use uses::Uses;
+
 const BATCH: usize = 256;
 
 /// How one term is spread. A measure that is undefined is NaN.
@@ -35,6 +39,45 @@ struct Sums {
     rates: f64,
     squared_rates: f64,
     roots: f64,
+}
+
+impl Sums {
+    /// Adds a gap between two uses, so many `times`, in a corpus of so many `tokens`.
+    #[inline(always)]
+    fn add_gaps(&mut self, gap: f64, tokens: f64, times: f64) {
+        let scaled_gap = gap * self.count;
+        self.reduced += times * if scaled_gap < tokens { scaled_gap } else { tokens };
+    }
+
+    /// Adds so many `parts` that are alike. Their length comes with its reciprocal.
+    #[inline(always)]
+    fn add_parts(&mut self, uses: f64, (length, per_token): (f64, f64), tokens: f64, parts: u32) {
+        // The parts with too many uses have just as many over as the others lack.
+        let excess = uses * tokens - length * self.count;
+        let (rate, times) = (uses * per_token, f64::from(parts));
+        self.parts += parts;
+        self.excess += times * if excess > 0.0 { excess } else { 0.0 };
+        self.rates += times * rate;
+        self.squared_rates += times * rate * rate;
+        self.roots += times * (uses * length).sqrt();
+    }
+
+    /// `all_parts` are those of the corpus that are not empty.
+    fn spread(&self, first: u64, tokens: f64, all_parts: u32) -> Spread {
+        let parts = f64::from(all_parts);
+        let occurs = |value: f64| if self.parts > 0 { value } else { f64::NAN };
+        let compares = |value: f64| if all_parts > 1 { occurs(value) } else { f64::NAN };
+        let squared_variation = parts * (self.squared_rates / (self.rates * self.rates)) - 1.0;
+        // The corpus is a ring, so the first use follows the last.
+        let closing_gap = first as f64 + tokens - self.last;
+        Spread {
+            parts: self.parts,
+            dp: compares(self.excess / (self.count * tokens)),
+            juilland_d: compares(1.0 - (squared_variation / (parts - 1.0)).clamp(0.0, 1.0).sqrt()),
+            adjusted: occurs(self.roots * self.roots / tokens),
+            arf: occurs((self.reduced + tokens.min(closing_gap * self.count)) / tokens),
+        }
+    }
 }
 
 /// Follows some terms through a corpus, from its start to its end.
@@ -82,8 +125,7 @@ impl Tally {
                 if sums.last == 0.0 {
                     (self.firsts[term as usize], sums.last) = (position as u64, position);
                 }
-                let scaled_gap = (position - sums.last) * sums.count;
-                sums.reduced += if scaled_gap < tokens { scaled_gap } else { tokens };
+                sums.add_gaps(position - sums.last, tokens, 1.0);
                 sums.last = position;
                 *is_new = sums.in_part == 0;
                 sums.in_part = sums.in_part.saturating_add(1);
@@ -106,14 +148,7 @@ impl Tally {
         for &term in &self.in_part[..std::mem::take(&mut self.distinct)] {
             let sums = &mut terms[term as usize];
             let uses = f64::from(std::mem::take(&mut sums.in_part));
-            // The parts with too many uses have just as many over as the others lack.
-            let excess = uses * tokens - length * sums.count;
-            let rate = uses * per_token;
-            sums.parts += 1;
-            sums.excess += if excess > 0.0 { excess } else { 0.0 };
-            sums.rates += rate;
-            sums.squared_rates += rate * rate;
-            sums.roots += (uses * length).sqrt();
+            sums.add_parts(uses, (length, per_token), tokens, 1);
         }
     }
 
@@ -124,19 +159,7 @@ impl Tally {
 
     /// How a term is spread, once the last part is closed.
     pub fn spread(&self, term: usize) -> Spread {
-        let (sums, tokens, parts) = (&self.terms[term], self.tokens, f64::from(self.parts));
-        let occurs = |value: f64| if sums.parts > 0 { value } else { f64::NAN };
-        let compares = |value: f64| if self.parts > 1 { occurs(value) } else { f64::NAN };
-        let squared_variation = parts * (sums.squared_rates / (sums.rates * sums.rates)) - 1.0;
-        // The corpus is a ring, so the first use follows the last.
-        let closing_gap = self.firsts[term] as f64 + tokens - sums.last;
-        Spread {
-            parts: sums.parts,
-            dp: compares(sums.excess / (sums.count * tokens)),
-            juilland_d: compares(1.0 - (squared_variation / (parts - 1.0)).clamp(0.0, 1.0).sqrt()),
-            adjusted: occurs(sums.roots * sums.roots / tokens),
-            arf: occurs((sums.reduced + tokens.min(closing_gap * sums.count)) / tokens),
-        }
+        self.terms[term].spread(self.firsts[term], self.tokens, self.parts)
     }
 }
 

@@ -152,7 +152,11 @@ impl Request {
             Work::OnView(analysis, view) => {
                 self.follow(&Plan::new(&**analysis, view, context)?, corpus, context)
             }
-            Work::OnFiles(_) => self.run_on(&corpus.sources, &corpus.options, context),
+            Work::OnFiles(_) => {
+                // Opening the corpus filled in the usual tokenizer, which the user did not ask for.
+                let tokenizer = corpus.options.tokenizer.filter(|&own| own != Default::default());
+                self.run_on(&corpus.sources, &CorpusOptions { tokenizer, ..corpus.options.clone() }, context)
+            }
         }
     }
 

@@ -12,8 +12,9 @@ use super::phrases::Phrases;
 use super::slot::Slot;
 use super::typed::{Entries, Typed};
 use super::{NONE, NgramSizes, TermRules};
+use crate::shard::layout::CONTINUED;
 use crate::strings::Strings;
-use crate::{Error, Occurrence, Progress, View};
+use crate::{CountedTerms, Error, Occurrence, Progress, View};
 
 /// Marks the value of a phrase that the user typed, which may start or end with a stop word.
 const TYPED_PHRASE: u32 = 1 << 31;
@@ -32,6 +33,8 @@ pub struct Vocabulary {
     only_named: Vec<u32>,
     /// How many words a term may have, unless the terms are those of a list.
     sizes: Option<NgramSizes>,
+    /// The terms of each document of the index, where they were counted elsewhere.
+    pub(crate) bags: Option<Vec<Vec<(u32, u32)>>>,
 }
 
 /// A term before it has its number.
@@ -91,7 +94,9 @@ impl Vocabulary {
             candidates.reserve_exact(ngrams.wanted().len() + rules.named.len());
             candidates.extend(ngrams.wanted().map(|(node, name)| found(node, name.into())));
         }
-        candidates.retain(|candidate| !candidate.name.is_empty() && !items.stop.has_term(&candidate.name));
+        candidates.retain(|candidate| {
+            !["", CONTINUED].contains(&&*candidate.name) && !items.stop.has_term(&candidate.name)
+        });
         let regular = candidates.len();
         let entries = items.entries_of(&rules.named);
         for text in &rules.named {
@@ -124,7 +129,13 @@ impl Vocabulary {
         only_named.sort_unstable();
         let named = named.iter().copied().filter(|term| is_only_named.remove(term).is_some()).collect();
         let of_entry = terms_of_entries(items, &phrases);
-        Ok(Self { names: Arc::new(names), of_entry, phrases, named, only_named, sizes })
+        Ok(Self { names: Arc::new(names), of_entry, phrases, named, only_named, sizes, bags: None })
+    }
+
+    pub(crate) fn counted(CountedTerms { names, named, only_named, bags, .. }: CountedTerms) -> Self {
+        let mut own = Strings::default();
+        names.into_iter().for_each(|name| _ = own.push(name));
+        Self { names: Arc::new(own), named, only_named, bags: Some(bags), ..Self::default() }
     }
 
     /// The number of terms. Not all of them need occur in a given view.

@@ -12,18 +12,29 @@ impl View {
     pub(super) fn with_annotations(self, rules: &TermRules, notes: &mut Vec<String>) -> Result<Self, Error> {
         let mut view = self;
         if rules.layer != Layer::Form {
-            view = view.with_any(&[rules.layer], rules.layer.name(), notes)?;
+            // An annotated document has tags, but need not have any name.
+            let witness = if rules.layer.has_spans() { Layer::Upos } else { rules.layer };
+            view = view.with_any(&[witness], rules.layer, rules.layer.name(), notes)?;
         }
         if !rules.tags.is_empty() {
-            view = view.with_any(&[Layer::Upos, Layer::Xpos], "part-of-speech", notes)?;
+            view = view.with_any(&[Layer::Upos, Layer::Xpos], rules.layer, "part-of-speech", notes)?;
         }
         Ok(view)
     }
 
-    fn with_any(self, layers: &[Layer], name: &str, notes: &mut Vec<String>) -> Result<Self, Error> {
+    fn with_any(
+        self,
+        layers: &[Layer],
+        counted_by: Layer,
+        name: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, Error> {
         let mut readers = Vec::new();
         for shard in &self.index().shards {
-            let own = layers.iter().filter(|layer| shard.has_layer(**layer)).map(|layer| shard.ids(*layer));
+            let own = layers
+                .iter()
+                .filter(|layer| shard.has_layer(**layer) && shard.has_layer(counted_by))
+                .map(|layer| shard.ids(*layer));
             readers.push(own.collect::<Result<Vec<_>, _>>()?);
         }
         let mut kept = Vec::new();

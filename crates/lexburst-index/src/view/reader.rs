@@ -6,6 +6,7 @@ use lexburst_text::Breaks;
 
 use super::{Span, View};
 use crate::file::PackedReader;
+use crate::shard::layout::ANNOTATIONS;
 use crate::shard::{Shard, TextReader};
 use crate::terms::NONE;
 use crate::terms::items::Source;
@@ -38,7 +39,7 @@ pub struct Reader<'a> {
 #[derive(Default)]
 struct Sections<'a> {
     shard: u32,
-    layers: [Option<PackedReader<'a>>; 4],
+    layers: [Option<PackedReader<'a>>; 1 + ANNOTATIONS.len()],
     breaks: Option<PackedReader<'a>>,
     text: Option<TextReader<'a>>,
 }
@@ -95,6 +96,10 @@ impl<'a> Reader<'a> {
                         visit(Occurrence { term, position, width: 1 });
                     }
                 }
+            }
+        } else if let Some(bags) = &vocabulary.bags {
+            for &(term, count) in &bags[span.source as usize] {
+                (0..count).for_each(|_| visit(Occurrence { term, position: 1, width: 1 }));
             }
         } else {
             vocabulary.occurrences(self.items(document, vocabulary.has_sequences())?, visit);

@@ -38,7 +38,7 @@ pub(super) fn prefetch<T>(address: *const T) {
 }
 
 /// How many lengths fell in a bin, and their total.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(super) struct Bin {
     pub count: u64,
     pub sum: u64,
@@ -53,7 +53,7 @@ impl Bin {
 }
 
 /// A histogram of lengths. A list is only a cheaper way to hold one: readers see bins either way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) enum Lengths {
     Listed(Vec<u16>),
     Binned(Box<[Bin]>),

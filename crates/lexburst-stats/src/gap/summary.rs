@@ -6,7 +6,7 @@ use super::lengths::Lengths;
 ///
 /// Summaries of disjoint sets of documents [merge](Self::merge) exactly and in any order. First
 /// positions and documents without the term need no record: they are the rest of the corpus.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct GapSummary {
     /// From each occurrence to the next in its document.
     pub(super) gaps: Lengths,

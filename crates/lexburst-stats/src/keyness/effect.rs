@@ -12,7 +12,7 @@ use super::sample::{Frequency, Usage};
 const Z: f64 = 1.959_963_984_540_054;
 
 /// The log ratio of the pooled rates.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Effect {
     /// log2 of the target's rate over the reference's. Where a side lacks the term, one occurrence is first
     /// shared between the sides in proportion to their tokens.

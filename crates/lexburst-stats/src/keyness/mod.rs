@@ -126,7 +126,7 @@ pub enum Error {
 }
 
 /// One term's result. Pairs are target, then reference.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Finding {
     /// Its count on each side: whole numbers, unless a list's are not.
     pub counts: [f64; 2],
@@ -151,7 +151,7 @@ impl Finding {
 }
 
 /// Every term's result under one split. Pairs are target, then reference.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Comparison {
     /// In the order of the table's terms.
     pub findings: Vec<Finding>,

@@ -56,6 +56,11 @@ impl Condition {
         self.query_of_text().map(Query::parts).unwrap_or_default()
     }
 
+    /// The field that it tests, unless it searches the text.
+    pub fn field(&self) -> Option<String> {
+        self.query_of_text().is_none().then(|| self.field.clone())
+    }
+
     fn query_of_text(&self) -> Option<&Query> {
         self.query.as_ref().filter(|_| field_name(&self.field) == TEXT)
     }

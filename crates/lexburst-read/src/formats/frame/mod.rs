@@ -74,6 +74,13 @@ impl Frame {
     }
 }
 
+/// A table with no columns and no rows.
+impl Default for Frame {
+    fn default() -> Self {
+        Self::held(Arc::new(arrow_schema::Schema::empty()), Vec::new())
+    }
+}
+
 impl std::fmt::Debug for Frame {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Frame").field("schema", &self.schema).finish_non_exhaustive()

@@ -2,6 +2,7 @@
 
 mod figure;
 mod groups;
+mod steps;
 pub(crate) mod verdict;
 
 use groups::Difference;
@@ -11,10 +12,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 use verdict::Kind;
 
-use crate::gap_summaries::{fit_terms, summarise};
+use crate::gap_summaries::{Summaries, fit_terms, summarise};
 use crate::options::{Grouped, Grouping, TermRows};
+use crate::table::TableBuilder;
 use crate::unit_counts::Covered;
-use crate::{About, Analysis, Context, Error, Needs, Outcome, Result, Table};
+use crate::{About, Analysis, Context, Error, Needs, Outcome, Result};
 
 /// The options of `burstiness`.
 #[derive(clap::Args, Clone, Debug, Default, Serialize)]
@@ -146,7 +148,7 @@ impl Analysis for Burstiness {
                 "burstiness: 0 is evenly spread, over 3 is bursty. gap: the usual tokens between bursts, or within one."
             }
         };
-        Ok(Outcome::new(self.table(view, &rows), caption, figure))
+        Ok(Outcome::new(self.table(view, &rows).finish(), caption, figure))
     }
 }
 
@@ -155,19 +157,30 @@ impl Burstiness {
     fn fit(&self, view: &View, context: &Context) -> Result<Vec<Row>> {
         let tokens = view.tokens();
         let shows = |term, count| self.rows.shows(view, term, count);
-        let mut rows = summarise(view, shows, context, |terms, rows| {
-            context.progress.begin("Fitting", Some(terms.len() as u64));
-            let fits = fit_terms(&terms, tokens, self.prior, context)?;
-            let row = |((term, summary), fit)| Row::new(view, term, &summary, fit, tokens);
-            rows.par_extend(terms.into_par_iter().zip(fits).map(row));
-            Ok(())
-        })?;
+        let mut rows =
+            summarise(view, shows, context, |terms, rows| self.add_rows(view, terms, tokens, rows, context))?;
         if view.unit_field().is_some() {
             let has_row = |term, _| rows.binary_search_by_key(&term, |row| row.term).is_ok();
             let counts = Covered::count(view, has_row, context)?.by_unit(view, &view.units()?);
             (0..).zip(&mut rows).for_each(|(n, row)| row.units = Some(counts.term(n).units.len() as u64));
         }
         Ok(rows)
+    }
+
+    /// Fits terms of a corpus of so many `tokens`.
+    fn add_rows(
+        &self,
+        view: &View,
+        terms: Summaries,
+        tokens: u64,
+        rows: &mut Vec<Row>,
+        context: &Context,
+    ) -> Result<()> {
+        context.progress.begin("Fitting", Some(terms.len() as u64));
+        let fits = fit_terms(&terms, tokens, self.prior, context)?;
+        let row = |((term, summary), fit)| Row::new(view, term, &summary, fit, tokens);
+        rows.par_extend(terms.into_par_iter().zip(fits).map(row));
+        Ok(())
     }
 
     fn add_notes(&self, view: &View, groups: &Grouped<Vec<Row>>, context: &Context) {
@@ -178,19 +191,10 @@ impl Burstiness {
             view,
             context,
         );
-        let frequent = || groups.iter().flatten().filter(|row| row.count >= 5);
-        let (terms, never_repeated) =
-            (frequent().count(), frequent().filter(|row| row.repeat_docs == 0).count());
-        if terms >= 20 && 3 * never_repeated > 2 * terms {
-            context.note(format!(
-                "{} % of the terms seen 5 times or more never occur twice in one document; in texts this \
-                short the model has little to go on",
-                100 * never_repeated / terms
-            ));
-        }
+        note_short_texts(groups, context);
     }
 
-    fn table(&self, view: &View, rows: &Grouped<Vec<Row>>) -> Table {
+    fn table<'a>(&self, view: &View, rows: &'a Grouped<Vec<Row>>) -> TableBuilder<'a, Row> {
         let fitted = |value: fn(&GapFit) -> f64| move |row: &Row| row.fit.as_ref().map(value);
         rows.table(self.rows.top)
             .text("term", |row| Some(view.vocabulary().name(row.term)))
@@ -212,7 +216,18 @@ impl Burstiness {
                     .real("q_value", |row| row.difference.q_value)
             })
             .when(view.unit_field().is_some(), |table| table.whole("units", |row| row.units))
-            .finish()
+    }
+}
+
+fn note_short_texts(groups: &Grouped<Vec<Row>>, context: &Context) {
+    let frequent = || groups.iter().flatten().filter(|row| row.count >= 5);
+    let (terms, never_repeated) = (frequent().count(), frequent().filter(|row| row.repeat_docs == 0).count());
+    if terms >= 20 && 3 * never_repeated > 2 * terms {
+        context.note(format!(
+            "{} % of the terms seen 5 times or more never occur twice in one document; in texts this \
+                short the model has little to go on",
+            100 * never_repeated / terms
+        ));
     }
 }
 

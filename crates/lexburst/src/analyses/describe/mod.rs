@@ -2,15 +2,17 @@
 
 mod figure;
 mod profile;
+mod steps;
 mod tables;
 
 use lexburst_index::View;
 use lexburst_index::wording::thousands;
 use profile::Profile;
+pub(crate) use profile::text_hashes;
 use serde::Serialize;
 
 use crate::options::{Grouped, Grouping};
-use crate::{About, Analysis, Context, Error, Needs, Outcome, Result};
+use crate::{About, Analysis, Context, Error, Needs, Outcome, Result, Table};
 
 /// The options of `describe`.
 #[derive(clap::Args, Clone, Debug, Default, Serialize)]
@@ -137,25 +139,30 @@ impl Analysis for Describe {
         context.progress.begin("Counting", Some(2 * views.iter().map(View::tokens).sum::<u64>()));
         let profiles = views.map(|view| Profile::of(&view, context))?;
         self.add_notes(&profiles, context);
-        let (table, caption) = match self.table {
-            ProfileTable::Summary => (
-                tables::summary(view, &profiles)?,
-                "zipf_slope is near -1 in ordinary text. Compare tokens per type only at the same length.",
-            ),
-            ProfileTable::Terms => (
-                tables::terms(view, &profiles, self.top)?,
-                "coverage: the share of all uses, down to this rank. Then the count that each law expects.",
-            ),
-            ProfileTable::Growth => (
-                tables::growth(&profiles, &self.lengths)?,
-                "Counted from the start of the corpus. The fewer tokens per type at a length, the sparser the text.",
-            ),
-        };
+        let (table, caption) = self.tabulate(view, &profiles)?;
         Ok(Outcome::new(table, caption, context.figure(|| Ok(figure::draw(view, &profiles)))?))
     }
 }
 
 impl Describe {
+    /// The table, and its caption.
+    fn tabulate(&self, view: &View, profiles: &Grouped<Profile>) -> Result<(Table, &'static str)> {
+        Ok(match self.table {
+            ProfileTable::Summary => (
+                tables::summary(view, profiles)?,
+                "zipf_slope is near -1 in ordinary text. Compare tokens per type only at the same length.",
+            ),
+            ProfileTable::Terms => (
+                tables::terms(view, profiles, self.top)?,
+                "coverage: the share of all uses, down to this rank. Then the count that each law expects.",
+            ),
+            ProfileTable::Growth => (
+                tables::growth(profiles, &self.lengths)?,
+                "Counted from the start of the corpus. The fewer tokens per type at a length, the sparser the text.",
+            ),
+        })
+    }
+
     fn add_notes(&self, profiles: &Grouped<Profile>, context: &Context) {
         if profiles.iter().all(|profile| profile.terms.is_empty()) {
             context.note("the documents hold nothing that counts as a term");

@@ -23,25 +23,49 @@ pub(super) struct Profile {
     pub fits: Fits,
 }
 
-impl Profile {
-    /// Reads the view twice.
-    pub fn of(view: &View, context: &Context) -> Result<Self> {
+/// How far a term reaches.
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Reach {
+    pub count: u64,
+    pub docs: u32,
+    /// The position of its first use.
+    pub first: u64,
+}
+
+impl Reach {
+    /// That of each term that occurs, the commonest first. This reads the view twice.
+    pub fn of_each(view: &View, context: &Context) -> Result<Vec<(u32, Self)>> {
         let terms = counts::ranked(view, |_, _| true, context)?;
         let spreads = Spreads::over_documents(view, &terms, context)?;
-        let docs: u64 = (0..terms.len()).map(|place| u64::from(spreads.spread(place).parts)).sum();
-        let mut firsts: Vec<u64> = (0..terms.len()).map(|place| spreads.first(place)).collect();
+        let reach = |(place, (term, count))| {
+            (term, Self { count, docs: spreads.spread(place).parts, first: spreads.first(place) })
+        };
+        Ok(terms.into_iter().enumerate().map(reach).collect())
+    }
+}
+
+impl Profile {
+    pub fn of(view: &View, context: &Context) -> Result<Self> {
+        let lengths = (0..view.documents()).map(|document| view.length(document)).collect();
+        Ok(Self::new(&Reach::of_each(view, context)?, lengths, text_hashes(view)?))
+    }
+
+    /// From the terms, the commonest first, and the documents' `lengths` and [`text_hashes`].
+    pub fn new(terms: &[(u32, Reach)], mut lengths: Vec<u32>, mut texts: Vec<u64>) -> Self {
+        let each = |value: fn(&Reach) -> u64| terms.iter().map(move |(_, reach)| value(reach));
+        let mut firsts = Vec::from_iter(each(|reach| reach.first));
         firsts.sort_unstable();
-        let mut lengths: Vec<u32> = (0..view.documents()).map(|document| view.length(document)).collect();
         lengths.sort_unstable();
-        Ok(Self {
-            tokens: view.tokens(),
-            lengths,
-            fits: Fits::of(&Vec::from_iter(terms.iter().map(|&(_, count)| count))),
-            terms,
+        texts.sort_unstable();
+        Self {
+            tokens: lengths.iter().copied().map(u64::from).sum(),
+            fits: Fits::of(&Vec::from_iter(each(|reach| reach.count))),
+            terms: terms.iter().map(|&(term, reach)| (term, reach.count)).collect(),
             firsts,
-            mean_types: docs as f64 / f64::from(view.documents()),
-            duplicates: duplicates(view)?,
-        })
+            mean_types: each(|reach| reach.docs.into()).sum::<u64>() as f64 / lengths.len() as f64,
+            duplicates: texts.windows(2).filter(|pair| pair[0] == pair[1]).count() as u64,
+            lengths,
+        }
     }
 
     /// The number of different terms that start in the first `length` tokens.
@@ -61,17 +85,16 @@ impl Profile {
     }
 }
 
-/// The whole documents, empty ones aside, whose text is that of an earlier one.
-fn duplicates(view: &View) -> Result<u64> {
-    let (mut sources, mut texts) = (HashSet::new(), HashSet::new());
+/// A hash of the text of each whole document that is not empty.
+pub(crate) fn text_hashes(view: &View) -> Result<Vec<u64>> {
+    let (mut sources, mut texts) = (HashSet::new(), Vec::new());
     for document in 0..view.documents() {
         let text = view.text_hash(document)?;
         // Where terms come from a field, a document's length is not that of its text.
         let is_empty = if view.has_positions() { view.length(document) == 0 } else { text == xxh3_64(b"") };
-        if !is_empty {
-            sources.insert(view.source(document));
-            texts.insert(text);
+        if !is_empty && sources.insert(view.source(document)) {
+            texts.push(text);
         }
     }
-    Ok((sources.len() - texts.len()) as u64)
+    Ok(texts)
 }

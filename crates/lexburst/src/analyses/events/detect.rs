@@ -29,15 +29,27 @@ impl Event {
     }
 }
 
+/// Terms that were tested in another view of the same documents, and have no event.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub(super) struct Elsewhere {
+    pub terms: usize,
+    pub p_values: Vec<f64>,
+}
+
 impl Events {
     /// The events of the terms that get rows, significant or not, strongest first.
-    pub(super) fn find(&self, chronicle: &Chronicle, context: &Context) -> Result<Vec<Event>> {
+    pub(super) fn find(
+        &self,
+        chronicle: &Chronicle,
+        elsewhere: &Elsewhere,
+        context: &Context,
+    ) -> Result<Vec<Event>> {
         if chronicle.slots.len() < 2 {
             return Ok(Vec::new());
         }
         let (view, terms) = (&chronicle.view, &chronicle.covered.terms);
         let is_covered = |term: usize| self.rows.covers(view, terms[term], chronicle.totals[term]);
-        let mut tests = (0..terms.len()).filter(|&term| is_covered(term)).count();
+        let mut tests = (0..terms.len()).filter(|&term| is_covered(term)).count() + elsewhere.terms;
         let tests_a_term = if self.method == Method::Scan { 1 } else { chronicle.slots.len() };
         tests *= tests_a_term;
 
@@ -48,8 +60,9 @@ impl Events {
             if is_covered(term) { &mut found } else { &mut guests }.extend(own);
         }
         if self.method.has_p_values() {
-            let p_values: Vec<f64> = found.iter().filter_map(|event| event.burst.p_value()).collect();
-            set_q_values(&mut found, &[], tests);
+            let own = found.iter().filter_map(|event| event.burst.p_value());
+            let p_values: Vec<f64> = own.chain(elsewhere.p_values.iter().copied()).collect();
+            set_q_values(&mut found, &elsewhere.p_values, tests);
             for own in guests.chunk_by_mut(|a, b| a.term == b.term) {
                 set_q_values(own, &p_values, tests + tests_a_term);
             }
@@ -101,7 +114,7 @@ impl Events {
         event.q_value.is_none_or(|q_value| q_value <= self.alpha())
     }
 
-    fn bursts(&self, chronicle: &Chronicle, context: &Context) -> Result<Vec<Vec<Burst>>> {
+    pub(super) fn bursts(&self, chronicle: &Chronicle, context: &Context) -> Result<Vec<Vec<Burst>>> {
         let Series { timeline, counts } = chronicle.by_cell();
         let each_term = |detect: &(dyn Fn(usize) -> Vec<Burst> + Sync)| {
             context.progress.begin("Looking for events", Some(counts.terms() as u64));

@@ -6,10 +6,12 @@ mod detect;
 mod figure;
 mod method;
 mod notes;
+mod steps;
 mod tables;
 
 pub use calendar::Period;
 use chronicle::Chronicle;
+use detect::Elsewhere;
 use lexburst_index::View;
 pub use method::{Clock, Method};
 use serde::Serialize;
@@ -119,6 +121,37 @@ impl Analysis for Events {
     }
 
     fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
+        self.run_beside(view, &Elsewhere::default(), context)
+    }
+}
+
+impl Events {
+    /// Runs on a view that has all the terms but those that were tested `elsewhere`.
+    fn run_beside(&self, view: &View, elsewhere: &Elsewhere, context: &Context) -> Result<Outcome> {
+        let (dates, suitable, period) = self.dates(view, context)?;
+        let groups = self.grouping.documents(view, context)?.map(|documents| {
+            let chronicle = Chronicle::new(view, dates.in_order(&documents), period, &self.rows, context)?;
+            let mut events = self.find(&chronicle, elsewhere, context)?;
+            let notes = self.notes(&chronicle, &events);
+            events.retain(|event| self.admits(event));
+            Ok(Findings { chronicle, events, notes })
+        })?;
+        self.report(&groups, context);
+
+        let mut table = tables::table(&groups, self.method, self.rows.top)?;
+        table.settings.insert("date".into(), json!(dates.field));
+        table.settings.extend(period.map(|period| ("period".into(), json!(period))));
+        let named = !self.rows.term.is_empty();
+        let figure = context.figure(|| {
+            Ok(if named { figure::terms(&groups, suitable) } else { figure::episodes(&groups) })
+        })?;
+        let digest =
+            if named || self.rows.top.is_some() { None } else { tables::digest(&groups, self.method)? };
+        Ok(Outcome { digest, ..Outcome::new(table, self.method.caption(), figure) })
+    }
+
+    /// The documents' dates, the period that suits them, and the one to count by.
+    fn dates(&self, view: &View, context: &Context) -> Result<(calendar::Dates, Period, Option<Period>)> {
         if view.unit_field().is_some() && self.method.ignores_units() {
             return Err(Error::Usage(format!(
                 "--unit has no effect on --method {}, which counts tokens",
@@ -139,30 +172,9 @@ impl Analysis for Events {
             }
             None => {}
         }
-
-        let groups = self.grouping.documents(view, context)?.map(|documents| {
-            let chronicle = Chronicle::new(view, dates.in_order(&documents), period, &self.rows, context)?;
-            let mut events = self.find(&chronicle, context)?;
-            let notes = self.notes(&chronicle, &events);
-            events.retain(|event| self.admits(event));
-            Ok(Findings { chronicle, events, notes })
-        })?;
-        self.report(&groups, context);
-
-        let mut table = tables::table(&groups, self.method, self.rows.top)?;
-        table.settings.insert("date".into(), json!(dates.field));
-        table.settings.extend(period.map(|period| ("period".into(), json!(period))));
-        let named = !self.rows.term.is_empty();
-        let figure = context.figure(|| {
-            Ok(if named { figure::terms(&groups, suitable) } else { figure::episodes(&groups) })
-        })?;
-        let digest =
-            if named || self.rows.top.is_some() { None } else { tables::digest(&groups, self.method)? };
-        Ok(Outcome { digest, ..Outcome::new(table, self.method.caption(), figure) })
+        Ok((dates, suitable, period))
     }
-}
 
-impl Events {
     fn alpha(&self) -> f64 {
         self.alpha.unwrap_or(0.05)
     }

@@ -3,6 +3,7 @@
 pub(super) mod counts;
 mod figure;
 pub(super) mod spreads;
+mod steps;
 
 use counts::Counted;
 use lexburst_index::View;

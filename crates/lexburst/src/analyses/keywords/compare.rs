@@ -63,16 +63,16 @@ pub(super) struct Columns {
     pub documents: Option<UnitCounts>,
 }
 
+/// The view of the target and then the reference, and the side of each of its documents.
+pub(super) fn side_by_side(view: &View, [target, reference]: &Sides) -> (View, Vec<Side>) {
+    let mut sides = vec![Side::Target; target.len()];
+    sides.resize(target.len() + reference.len(), Side::Reference);
+    (view.subset(&[target.as_slice(), reference].concat()), sides)
+}
+
 impl super::Keywords {
-    pub(super) fn compare(
-        &self,
-        view: &View,
-        [target, reference]: &Sides,
-        context: &Context,
-    ) -> Result<Keywords> {
-        let view = view.subset(&[target.as_slice(), reference].concat());
-        let mut sides = vec![Side::Target; target.len()];
-        sides.resize(view.documents() as usize, Side::Reference);
+    pub(super) fn compare(&self, view: &View, sides: &Sides, context: &Context) -> Result<Keywords> {
+        let (view, sides) = side_by_side(view, sides);
         let counted = self.count(&view, context)?;
         context.progress.begin("Testing", Some(counted.names.len() as u64));
         self.test(&counted, &sides, context)
@@ -97,7 +97,7 @@ impl super::Keywords {
         })
     }
 
-    fn count<'a>(&self, view: &'a View, context: &Context) -> Result<Counted<'a>> {
+    pub(super) fn count<'a>(&self, view: &'a View, context: &Context) -> Result<Counted<'a>> {
         let keep = |term, count| self.rows.covers(view, term, count) || self.rows.shows(view, term, count);
         let covered = Covered::count(view, keep, context)?;
         let (names, (counts, columns)) = (covered.names(view), self.columns(&covered, view, false, context)?);
@@ -143,13 +143,23 @@ impl super::Keywords {
         Ok((counts, Columns { units, of_chunk: Some(of_chunk), documents: Some(covered.by_document(view)) }))
     }
 
-    fn test(&self, counted: &Counted, of_documents: &[Side], context: &Context) -> Result<Keywords> {
+    /// Tests every term. Also gives the side of each column of the tested table.
+    pub(super) fn comparison(
+        &self,
+        counted: &Counted,
+        of_documents: &[Side],
+        context: &Context,
+    ) -> Result<(Comparison, Vec<Side>)> {
         let mut sides = sides::of_units(counted.view, of_documents, &counted.columns.units)?;
         if let Some(of_chunk) = &counted.columns.of_chunk {
             sides = of_chunk.iter().map(|&unit| sides[unit as usize]).collect();
         }
         let progress = |terms| context.progress.advance(terms as u64);
-        let comparison = counted.testable.tester(context).compare(&sides, self.test, &progress)?;
+        Ok((counted.testable.tester(context).compare(&sides, self.test, &progress)?, sides))
+    }
+
+    fn test(&self, counted: &Counted, of_documents: &[Side], context: &Context) -> Result<Keywords> {
+        let (comparison, sides) = self.comparison(counted, of_documents, context)?;
         let (parts, sides) = match &counted.columns.documents {
             Some(documents) => (documents, of_documents),
             None => (&counted.testable.counts, sides.as_slice()),
@@ -166,12 +176,30 @@ impl super::Keywords {
         sides: &[Side],
         context: &Context,
     ) -> Keywords {
+        let docs = |n: usize| {
+            let on = |side| parts.term(n).iter().filter(|&(part, _)| sides[part] == side).count() as u64;
+            [Side::Target, Side::Reference].map(on)
+        };
+        let (found, chosen) = self.rank(counted.view, &counted.names, &counted.regular, comparison, docs);
+        let drawn = chosen.iter().take(if context.wants_figure { figure::TERMS } else { 0 });
+        Keywords { rates: drawn.map(|&n| figure::rates(parts, n, sides)).collect(), ..found }
+    }
+
+    /// The result without its figure, and which of the findings have rows.
+    pub(super) fn rank(
+        &self,
+        view: &View,
+        names: &[&str],
+        regular: &[bool],
+        comparison: &Comparison,
+        docs: impl Fn(usize) -> [u64; 2],
+    ) -> (Keywords, Vec<usize>) {
         let findings = &comparison.findings;
         let total = |n: usize| (findings[n].counts[0] + findings[n].counts[1]) as u64;
-        let covered = |n: usize| counted.regular[n] && total(n) >= self.rows.min_count.max(1);
-        let vocabulary = counted.view.vocabulary();
+        let covered = |n: usize| regular[n] && total(n) >= self.rows.min_count.max(1);
+        let vocabulary = view.vocabulary();
         let named: HashSet<&str> = vocabulary.named().iter().map(|&term| vocabulary.name(term)).collect();
-        let shown = |&n: &usize| if named.is_empty() { covered(n) } else { named.contains(counted.names[n]) };
+        let shown = |&n: &usize| if named.is_empty() { covered(n) } else { named.contains(names[n]) };
         let family: Vec<f64> =
             (0..findings.len()).map(|n| if covered(n) { findings[n].p_value() } else { f64::NAN }).collect();
         let family_q = q_values(&family);
@@ -183,19 +211,18 @@ impl super::Keywords {
                 q_values(&[&[findings[n].p_value()], &family[..]].concat())[0]
             }
         };
-        let ranking = comparison.ranking(|a, b| counted.names[a].cmp(counted.names[b]));
+        let ranking = comparison.ranking(|a, b| names[a].cmp(names[b]));
         let chosen: Vec<usize> =
             ranking.into_iter().filter(shown).take(self.rows.top.unwrap_or(usize::MAX)).collect();
 
         let row = |&n: &usize| {
             let finding = &findings[n];
-            let docs = |side| parts.term(n).iter().filter(|&(part, _)| sides[part] == side).count() as u64;
             let absent = finding.counts == [0.0; 2];
             Keyword {
-                term: counted.names[n].to_owned(),
+                term: names[n].to_owned(),
                 counts: finding.counts.map(Some),
                 per_million: [0, 1].map(|side| Some(1e6 * finding.counts[side] / comparison.tokens[side])),
-                docs: [Side::Target, Side::Reference].map(|side| Some(docs(side))),
+                docs: docs(n).map(Some),
                 effect: if absent { Effect { log_ratio: f64::NAN, interval: None } } else { finding.effect },
                 g2: if absent { f64::NAN } else { finding.g2 },
                 p_value: finding.p_value(),
@@ -203,15 +230,15 @@ impl super::Keywords {
                 shape: finding.shape,
             }
         };
-        let drawn = chosen.iter().take(if context.wants_figure { figure::TERMS } else { 0 });
-        Keywords {
+        let found = Keywords {
             rows: chosen.iter().map(row).collect(),
-            rates: drawn.map(|&n| figure::rates(parts, n, sides)).collect(),
+            rates: Vec::new(),
             units: comparison.units,
             floor: comparison.floor,
             tested: family.iter().filter(|p| !p.is_nan()).count(),
             discoveries: family_q.iter().filter(|&&q| q <= USUAL_LEVEL).count(),
             starved: comparison.fewest_discoveries(USUAL_LEVEL) != Some(1),
-        }
+        };
+        (found, chosen)
     }
 }

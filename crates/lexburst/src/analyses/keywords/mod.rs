@@ -5,6 +5,7 @@ mod figure;
 mod list;
 mod notes;
 mod sides;
+mod steps;
 
 use compare::{Keyword, Keywords as Found};
 use lexburst_index::{Condition, View};

@@ -1,0 +1,34 @@
+"""Paths, and ways to run the program and a fresh interpreter."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet
+
+ROOT = Path(__file__).resolve().parents[2]
+GAZETTE = ROOT / "examples/gazette.jsonl"
+BINARY = os.environ.get("LEXBURST_BINARY", str(ROOT / "target/debug/lexburst"))
+
+
+def program(*arguments: object) -> bytes:
+    """What the program, built by Cargo, prints."""
+    done = subprocess.run([BINARY, *map(str, arguments)], capture_output=True, cwd=ROOT, check=False)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout
+
+
+def parquet_rows(contents: bytes) -> list[dict[str, Any]]:
+    """Parquet, unlike the formats of text, keeps every digit."""
+    return list(pyarrow.parquet.read_table(pa.BufferReader(contents)).to_pylist())
+
+
+def python(code: str, *, without: tuple[str, ...] = ()) -> str:
+    """What `code` prints in a new interpreter that lacks some modules."""
+    start = f"import sys; sys.modules.update(dict.fromkeys({without!r})); GAZETTE = {str(GAZETTE)!r}\n"
+    done = subprocess.run([sys.executable, "-c", start + code], capture_output=True, timeout=120, check=False)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode().strip()
