@@ -56,8 +56,10 @@ class Server:
 
 
 @contextmanager
-def serving(*arguments: str | Path, folder: Path = ROOT, **environment: str) -> Iterator[Server]:
-    command = [BINARY, "serve", "--no-open", *arguments]
+def serving(
+    *arguments: str | Path, folder: Path = ROOT, opens: bool = False, **environment: str
+) -> Iterator[Server]:
+    command = [BINARY, "serve", *([] if opens else ["--no-open"]), *arguments]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, text=True, cwd=folder, env=os.environ | environment
     ) as process:

@@ -124,7 +124,7 @@ def test_a_folder_is_read_and_a_doubtful_text_field_is_asked_for(page: Page, tmp
         expect(page.locator(".command-line code")).to_have_text(
             "lexburst freq survey.csv --text-field dislikes"
         )
-        expect(page.get_by_role("link", name="rain")).to_be_visible()
+        expect(page.get_by_role("link", name="rain", exact=True)).to_be_visible()
 
 
 def test_every_option_of_every_command_has_a_control(page: Page, server: Server) -> None:

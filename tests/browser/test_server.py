@@ -1,6 +1,7 @@
 """The server, without a browser."""
 
 import json
+import os
 import random
 import signal
 import sys
@@ -74,6 +75,23 @@ def test_rows_are_sorted_filtered_and_paged(server: Server) -> None:
         job, filter="count>40", sort="-count"
     )
     assert server.ask("GET", f"api/jobs/{job['id']}/rows?filter=count%3Emany")[0] == 400
+
+
+def test_the_left_of_a_concordance_sorts_by_the_nearest_word(server: Server) -> None:
+    job = server.run("kwic", query="the")
+    nearest = [row["left"].split(" ")[-1].lower() for row in server.rows(job, sort="left")]
+    assert nearest == sorted(nearest)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the browser is started through xdg-open")
+def test_the_browser_is_given_an_address_that_works_once(tmp_path: Path) -> None:
+    os.mkfifo(tmp_path / "given")
+    (tmp_path / "xdg-open").write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/given"\n')
+    (tmp_path / "xdg-open").chmod(0o700)
+    with serving(opens=True, PATH=str(tmp_path)) as server:
+        ticket = urlsplit((tmp_path / "given").read_text().strip()).path
+        assert ticket not in server.address
+        assert [server.ask("GET", ticket)[0] for _ in range(2)] == [303, 403]
 
 
 def test_the_command_line_gives_the_download(server: Server) -> None:

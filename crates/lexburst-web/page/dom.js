@@ -53,11 +53,14 @@ export function icon(name) {
 /** Text of the corpus, in its own direction. */
 export const own = (text) => h("bdi", null, text);
 
-/** A message in which `backticks` mark names. */
+/** A message in which `backticks` mark names, and --options stand out. */
 export const prose = (text) =>
-  text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? h("code", { dir: "auto" }, part) : part));
+  text
+    .split(/(`[^`]+`|(?<![\w-])--[a-z][\w-]*)/)
+    .map((part, n) => (n % 2 ? h("code", { dir: "auto" }, part.replaceAll("`", "")) : part));
 
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** With a capital letter, unless it starts with the name of a file or a column. */
+export const capital = (text) => text.replace(/^[a-z](?=[a-z-]*( |$))/, (letter) => letter.toUpperCase());
 
 export const isRightToLeft = (text) => /^\P{L}*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u.test(text);
 

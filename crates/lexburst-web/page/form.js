@@ -4,7 +4,7 @@ import { capital, h, prose, select } from "./dom.js";
 import { chosenFiles, givenName, keep, keptFiles, upload } from "./files.js";
 import { load } from "./panel.js";
 
-/** So many of a command's own options are in sight, besides those that are required or set. */
+/** So many options are in sight, unless more are required or set. */
 const IN_SIGHT = 4;
 const FIRST = [
   "query",
@@ -135,8 +135,11 @@ export function form(page, options, values, action, submit, inSight = IN_SIGHT) 
   const own = options
     .filter((option) => !option.heading)
     .sort((a, b) => b.is_required - a.is_required || place(a) - place(b));
-  const isInSight = (option) =>
-    option.is_required || option.name in values || (!option.heading && own.indexOf(option) < inSight);
+  const needed = options.filter((option) => option.is_required || option.name in values);
+  const further = own
+    .filter((option) => !needed.includes(option))
+    .slice(0, Math.max(0, inSight - needed.length));
+  const isInSight = (option) => needed.includes(option) || further.includes(option);
   const ordered = [...own, ...options.filter((option) => option.heading)];
   const grid = (some) =>
     h(

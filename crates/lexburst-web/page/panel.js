@@ -98,10 +98,12 @@ export function tiles(list) {
 
 /** The options of the view that a word or document is seen through, each with a link that drops it. */
 export function carriedOptions(page) {
+  const whole = { doc: page.get("doc")?.replace(/#\d+$/, ""), at: null };
+  const without = (name) => ({ ...page.values(), ...(name === "segment" && whole), [name]: null });
   const chip = ([name, values]) =>
     h(
       "a.chip",
-      { href: page.link(page.view, { ...page.values(), [name]: null }), title: "Remove this option" },
+      { href: page.link(page.view, without(name)), title: "Remove this option" },
       h("span", null, `${name.replace("_", " ")}: `, own(values.map(givenName).join(" and "))),
       h("span", { "aria-hidden": "true" }, "×"),
     );

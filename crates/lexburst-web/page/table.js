@@ -13,6 +13,10 @@ const COLUMN_PIXELS = 112;
 const FILTER_HELP =
   "Text to look for, or a test of a column such as count>20 or term~ing. Add further tests with &.";
 
+/** The filters in what was typed, without a test that is not yet finished. */
+const filters = (typed) =>
+  typed.split(/ ?& ?(?=\w+ ?[!<>=~]|$)/).filter((part) => !/^(\w+ ?[!<>=~]+ ?[-.]*)?$/.test(part));
+
 /** Buttons for `pages` pages, of which `current` counts from 1. */
 export function pager(current, pages, turn) {
   const step = (label, name, to) =>
@@ -52,10 +56,7 @@ export function pager(current, pages, turn) {
 /** The result of `order`, as a table or a figure. `linked` is added to the links to words. */
 export function result(page, order, linked) {
   const command = page.command(order.command);
-  const choice = () => ({
-    sort: page.get("_sort"),
-    filter: page.get("_filter")?.split(/ ?& ?(?=\w+ ?[!<>=~])/) ?? [],
-  });
+  const choice = () => ({ sort: page.get("_sort"), filter: filters(page.get("_filter") ?? "") });
   const [body, tabs, foot, caption] = [h("div"), h(".tabs"), h(".result-foot"), h("div")];
 
   const change = (changes) => {

@@ -36,7 +36,7 @@ function side(page, field, key) {
   const name = [values.join(", "), from && `from ${from}`, before && `before ${before}`]
     .filter(Boolean)
     .join(", ");
-  return { conditions, name: name || "the rest" };
+  return { conditions, name: values.length > 0 ? name : name ? `texts ${name}` : "the rest" };
 }
 
 function chooser(page, field, key, title, hint) {

@@ -11,6 +11,8 @@ import { literal } from "./word.js";
 
 const STRIPS = 12;
 const CLOUD_WORDS = 60;
+/** A word that is rarer than this would not be among the first, and fitting such words takes most of the time. */
+const TOKENS_A_USE = 200_000;
 const FIELDS = 6;
 const VALUES = 6;
 
@@ -122,7 +124,8 @@ export default {
   icon: "overview",
   draw(page) {
     const { corpus } = page;
-    const order = page.order("burstiness", { stop: "english" });
+    const least = Math.round(corpus.tokens / TOKENS_A_USE);
+    const order = page.order("burstiness", { stop: "english", min_count: least > 5 ? least : null });
     const faults = corpus.fields.flatMap((field) => field.fault ?? []);
     const { tokenizer, ...options } = corpus.options;
     const settings = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== false));

@@ -139,7 +139,7 @@ async fn rows(State(app): Shared, Path(id): Path<u64>, Query(parameters): Parame
         let number =
             |name| all(&parameters, name).last().map(|text| text.parse()).transpose().map_err(refused);
         let (offset, limit) = (number("offset")?.unwrap_or(0), number("limit")?.unwrap_or(usize::MAX));
-        let chosen = job.last_choice.rows(choice(&parameters), &outcome.table).map_err(refused)?;
+        let chosen = job.last_choice.rows(choice(&parameters), outcome).map_err(refused)?;
         let rows = cells(&outcome.table, chosen.iter().copied().skip(offset).take(limit));
         Ok(Json(json!({"total": chosen.len(), "rows": rows})).into_response())
     })
@@ -171,9 +171,7 @@ async fn file(
                 let format = Format::from_str(extension, false).map_err(|_| lacking())?;
                 let table = match choice(&parameters) {
                     whole if whole == Choice::default() => outcome.table.clone(),
-                    some => {
-                        outcome.table.with_rows(&job.last_choice.rows(some, &outcome.table).map_err(refused)?)
-                    }
+                    some => outcome.table.with_rows(&job.last_choice.rows(some, outcome).map_err(refused)?),
                 };
                 let mut bytes = Vec::new();
                 format.write(&table, &mut bytes).map_err(refused)?;

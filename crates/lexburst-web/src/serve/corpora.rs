@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use lexburst::{Context, Corpus, CorpusOptions, Error, Result, Source, explore, form};
 use serde_json::{Value, json};
 
-use super::files::without_upload_folder;
+use super::files::{GivenFiles, without_upload_folder};
 use super::locked;
 use super::work::{named_values, shell_words};
 
@@ -28,10 +28,16 @@ pub(super) fn reading() -> clap::Command {
 
 impl Corpora {
     /// Opens a further corpus, and returns its outline.
-    pub fn open(&self, sources: &[Source], options: &CorpusOptions, context: &Context) -> Result<Value> {
+    pub fn open(
+        &self,
+        sources: &[Source],
+        options: &CorpusOptions,
+        files: &GivenFiles,
+        context: &Context,
+    ) -> Result<Value> {
         options.check_used(sources, context)?;
         let corpus = Corpus::open(sources, options, context)?;
-        let notes = Vec::from_iter(context.take_notes().iter().map(|note| without_upload_folder(note)));
+        let notes = Vec::from_iter(context.take_notes().iter().map(|note| files.as_given(note)));
         notes.iter().for_each(|note| context.note(note));
         let fields = explore::fields(&corpus, context)?;
 

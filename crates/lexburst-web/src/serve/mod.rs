@@ -79,7 +79,7 @@ impl Server {
             threads: rayon::current_num_threads(),
         };
         if !sources.is_empty() {
-            app.corpora.open(sources, options, context)?;
+            app.corpora.open(sources, options, &app.files, context)?;
         }
         let guard = Arc::new(Guard::new(listener.local_addr()?.port())?);
         Ok(Self { listener, guard, app: Arc::new(app) })

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::{Arc, Mutex};
 
-use lexburst::{Cell, Column, Table};
+use lexburst::{Cell, Column, Outcome, Table};
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
@@ -31,11 +31,11 @@ pub(super) struct Choice {
 pub(super) struct LastChoice(Mutex<Option<(Choice, Arc<Vec<usize>>)>>);
 
 impl LastChoice {
-    pub fn rows(&self, choice: Choice, table: &Table) -> Result<Arc<Vec<usize>>, String> {
+    pub fn rows(&self, choice: Choice, outcome: &Outcome) -> Result<Arc<Vec<usize>>, String> {
         if let Some((_, rows)) = locked(&self.0).as_ref().filter(|(last, _)| *last == choice) {
             return Ok(rows.clone());
         }
-        let rows = Arc::new(choice.rows(table)?);
+        let rows = Arc::new(choice.rows(outcome)?);
         *locked(&self.0) = Some((choice, rows.clone()));
         Ok(rows)
     }
@@ -46,7 +46,7 @@ pub(super) fn cells(table: &Table, rows: impl Iterator<Item = usize>) -> Vec<Vec
 }
 
 impl Choice {
-    fn rows(&self, table: &Table) -> Result<Vec<usize>, String> {
+    fn rows(&self, Outcome { table, centred, .. }: &Outcome) -> Result<Vec<usize>, String> {
         let filters =
             self.filters.iter().map(|typed| Filter::new(typed, table)).collect::<Result<Vec<_>, _>>()?;
         let passes =
@@ -57,13 +57,23 @@ impl Choice {
         let Some(sort) = &self.sort else { return Ok(rows) };
         let (name, descends) = sort.strip_prefix('-').map_or((sort.as_str(), false), |name| (name, true));
         let column = table.column(name).ok_or_else(|| format!("the table has no column `{name}`"))?;
+        let order =
+            if centred.is_some_and(|[before, ..]| before == name) { from_last_word } else { alphabetical };
         rows.par_sort_by(|&a, &b| match (column.cell(a), column.cell(b)) {
             (a @ Cell::Empty, b) | (a, b @ Cell::Empty) => (a == Cell::Empty).cmp(&(b == Cell::Empty)),
-            (a, b) if descends => alphabetical(b, a),
-            (a, b) => alphabetical(a, b),
+            (a, b) if descends => order(b, a),
+            (a, b) => order(a, b),
         });
         Ok(rows)
     }
+}
+
+/// For the text before a match, which is read outwards from it.
+fn from_last_word(a: Cell, b: Cell) -> Ordering {
+    let (Cell::Text(a), Cell::Text(b)) = (a, b) else { return Ordering::Equal };
+    let [x, y] = [a, b].map(|text| text.rsplit(' ').map(Cell::Text));
+    let difference = x.clone().zip(y.clone()).map(|(a, b)| alphabetical(a, b)).find(|order| order.is_ne());
+    difference.unwrap_or_else(|| x.count().cmp(&y.count()))
 }
 
 /// Letter case only breaks ties.

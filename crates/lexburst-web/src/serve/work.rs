@@ -149,7 +149,7 @@ fn open(values: Vec<(String, String)>, app: &App, context: &Context) -> Result<V
     let (files, values): (Vec<_>, Vec<_>) = values.into_iter().partition(|(name, _)| name == "files");
     let sources = Vec::from_iter(files.iter().map(|(_, name)| Source::from(name.as_str())));
     let options = CorpusOptions::from_arg_matches(&form::parse(reading(), &values)?)?;
-    app.corpora.open(&sources, &options, context)
+    app.corpora.open(&sources, &options, &app.files, context)
 }
 
 fn with_view<T: Args>(name: &'static str, values: &[(String, String)]) -> Result<(T, ViewOptions)> {
