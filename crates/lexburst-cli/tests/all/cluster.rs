@@ -106,6 +106,16 @@ fn a_document_without_terms_keeps_its_row() {
 }
 
 #[test]
+fn documents_that_share_no_telling_term_are_still_sorted() {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", "the sea").write("b.txt", "the sky");
+    assert_eq!(
+        scratch.run(&["cluster", "a.txt", "b.txt", "--clusters", "2"]).column("name"),
+        ["sea, the", "sky, the"]
+    );
+}
+
+#[test]
 fn what_cannot_be_done_is_refused_with_its_remedy() {
     let cluster = |options: &[&str]| run(&[&["cluster", &example(), "--clusters"], options].concat());
     cluster(&["86"]).fails(1, &["85 documents", "--segment"]);

@@ -75,6 +75,7 @@ fn words_are_stemmed_and_stopped_unless_told_otherwise() {
     let found = |options: &[&str]| search(&scratch, options).column("doc");
     search(&scratch, &["--query", "gull"]).says(&["--stem english and --stop english"]);
     search(&scratch, &["--query", "gull", "--stem", "german"]).says(&["--stop german"]);
+    search(&scratch, &["--query", "\"sea wall\""]).says(&["plain words"]);
     assert_eq!(found(&["--query", "GULL", "--stem", "none"]), ["b"]);
     assert!(search(&scratch, &["--query", "and the"]).says(&["--stop none"]).rows().is_empty());
     assert_eq!(found(&["--query", "more", "--stop", "none"]), ["a"]);

@@ -149,7 +149,9 @@ impl Analysis for Cluster {
             return Err(Error::Usage("--save-tree needs a linkage, such as --method ward".into()));
         }
         let refuses_units = Some("--label sets a field beside the clusters");
-        Ok(Needs { min_count: self.min_docs().into(), refuses_units, ..Needs::default() })
+        // Rarer n-grams need not be made at all.
+        let min_count = self.min_docs.unwrap_or(if self.method == Method::Mixture { 2 } else { 1 }).into();
+        Ok(Needs { min_count, refuses_units, ..Needs::default() })
     }
 
     fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
@@ -212,21 +214,26 @@ struct Vectors {
 }
 
 impl Cluster {
-    fn min_docs(&self) -> u32 {
-        self.min_docs.unwrap_or(if self.method == Method::Mixture { 2 } else { 1 }).max(1)
-    }
-
     fn vectors(&self, view: &View, context: &Context) -> Result<Vectors> {
-        let idf = self.idf.unwrap_or(if self.method == Method::Mixture { Idf::Log } else { Idf::Smooth });
         let counts = matrix::counts(view, context)?;
-        let is_used = |docs: u32| docs >= self.min_docs() && idf.of(docs.into(), counts.rows() as f64) > 0.0;
-        let terms =
-            (0..).zip(counts.column_counts()).filter(|&(_, docs)| is_used(docs)).map(|(term, _)| term);
-        let terms = Vec::from_iter(terms);
+        let holding = counts.column_counts();
+        let choose = |min_docs: u32, idf: Idf| {
+            let is_used = |term: &u32| {
+                let docs = holding[*term as usize];
+                docs >= min_docs && idf.of(docs.into(), counts.rows() as f64) > 0.0
+            };
+            let has_terms = |document: &u32| counts.row(*document as usize).columns.iter().any(is_used);
+            let terms = Vec::from_iter((0..counts.width() as u32).filter(is_used));
+            (idf, terms, Vec::from_iter((0..view.documents()).filter(has_terms)))
+        };
+        let every_term = || choose(self.min_docs.unwrap_or(1).max(1), self.idf.unwrap_or(Idf::Smooth));
+        let shared_terms = || choose(self.min_docs.unwrap_or(2).max(1), self.idf.unwrap_or(Idf::Log));
+        // A few short documents may share no term but those that all have.
+        let (idf, terms, documents) = ((self.method == Method::Mixture).then(shared_terms))
+            .filter(|(_, _, documents)| documents.len() >= self.clusters.get())
+            .unwrap_or_else(every_term);
         let mut counts = if terms.len() < counts.width() { counts.select_columns(&terms) } else { counts };
         let weights = Scheme { tf: self.tf, idf, norm: Norm::L2 }.fit(&counts);
-        let documents =
-            Vec::from_iter((0..view.documents()).filter(|&n| !counts.row(n as usize).columns.is_empty()));
         self.check_size(documents.len(), terms.len(), view, context)?;
         if documents.len() < counts.rows() {
             let bare = counted(counts.rows() - documents.len(), "document");
@@ -253,10 +260,10 @@ impl Cluster {
             )
         } else if documents < clusters {
             format!(
-                "only {} of the {} have terms to go by, too few for --clusters {clusters}; \
-                --min-docs 1 --idf smooth uses every term",
+                "only {} of the {} have terms to go by, too few for --clusters {clusters}{}",
                 thousands(documents as u64),
-                counted(all, "document")
+                counted(all, "document"),
+                if self.min_docs.is_some() { "; see --min-docs" } else { "" }
             )
         } else if bytes > context.memory.0.0 {
             format!(

@@ -49,6 +49,11 @@ impl Search {
     ) -> Result<Vec<Query>> {
         let mut topics =
             Vec::from_iter(self.query.iter().map(|text| Topic { id: text.clone(), text: text.clone() }));
+        if self.query.iter().any(|text| text.contains(['"', '*', '|'])) {
+            context.note(
+                "a query is plain words; for a phrase or a pattern, add --where 'text~...' or use `kwic`",
+            );
+        }
         if let Some(file) = &self.queries {
             topics.extend(self.topics(file, judged, context)?);
         }
