@@ -67,6 +67,11 @@ impl Linear {
         &self.weights[column * self.biases.len()..][..self.biases.len()]
     }
 
+    /// Whether it has this many columns and classes.
+    pub fn has_shape(&self, width: usize, classes: usize) -> bool {
+        self.biases.len() == classes && self.weights.len() == width * classes
+    }
+
     /// The scores of every row.
     pub fn scores(&self, rows: &Csr<f32>) -> Scores {
         Scores::build(rows.rows(), self.biases.len(), |row, scores| self.score(rows.row(row), scores))

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::table::TableBuilder;
 use crate::{Column, Result};
 
-const LIST_SEPARATOR: &str = "; ";
+pub(crate) const LIST_SEPARATOR: &str = "; ";
 
 /// Which fields are added to rows that stand for a document, or for a place in one.
 #[derive(clap::Args, Clone, Debug, Default, Serialize)]

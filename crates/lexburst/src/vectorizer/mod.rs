@@ -26,7 +26,7 @@ pub use weighting::{Columns, Weight, Weighting};
 use crate::options::ViewOptions;
 use crate::recipe::places_among;
 use crate::stored::Kind;
-use crate::{Context, Corpus, CorpusOptions, Error, Needs, Recipe, Result, Source, matrix};
+use crate::{Context, Corpus, CorpusOptions, Needs, Recipe, Result, Source, matrix};
 
 const STORED: Kind = Kind { name: "vectorizer", version: 1 };
 
@@ -143,14 +143,9 @@ pub(crate) fn learn(
     context: &Context,
 ) -> Result<(Vec<u32>, Weights, Csr<u32>)> {
     let mut counts = matrix::counts(view, context)?;
-    let terms = columns.choose(&counts, train);
+    let terms = columns.choose(&counts, train, |_| 1);
     if terms.is_empty() {
-        let cause = if *columns == Columns::default() {
-            ""
-        } else {
-            " that --min-docs, --max-share and --max-terms allow"
-        };
-        return Err(Error::Unsuitable(format!("the documents to learn from hold no terms{cause}")));
+        return Err(columns.none_chosen());
     }
     if terms.len() < counts.width() {
         let all = Vec::from_iter(0..view.documents());

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::gap_summaries::{fit_terms, summarise};
 use crate::options::proportion;
-use crate::{Context, Result};
+use crate::{Context, Error, Result};
 
 /// A usual way to weigh terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize)]
@@ -103,12 +103,12 @@ impl Weighting {
     ) -> Result<Weights> {
         let mut weights = self.scheme().fit(counts);
         if let Some(factor) = self.weight.and_then(Weight::gap_factor) {
-            context.progress.begin("Measuring gaps", Some(view.tokens()));
-            let mut summaries = summarise(view, context)?;
-            summaries.retain(|(term, _)| terms.binary_search(term).is_ok());
-            context.progress.begin("Fitting", Some(summaries.len() as u64));
             // Every one of `terms` occurs, so the fits are in step with the columns.
-            let fits = fit_terms(&summaries, view.tokens(), Prior::default(), context)?;
+            let is_column = |term, _| terms.binary_search(&term).is_ok();
+            let fits = summarise(view, is_column, context, |summaries, fits| {
+                context.progress.begin("Fitting", Some(summaries.len() as u64));
+                fit_terms(&summaries, view.tokens(), Prior::default(), context).map(|more| fits.extend(more))
+            })?;
             for (weight, fit) in weights.factors.iter_mut().zip(&fits) {
                 *weight *= fit.as_ref().map_or(0.0, factor).max(0.0);
             }
@@ -134,16 +134,29 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// The chosen terms, ascending, from the counts of some documents.
-    pub(crate) fn choose(&self, counts: &Csr<u32>, documents: &[u32]) -> Vec<u32> {
+    /// The error for a choice of no terms.
+    pub(crate) fn none_chosen(&self) -> Error {
+        let cause =
+            if *self == Self::default() { "" } else { " that --min-docs, --max-share and --max-terms allow" };
+        Error::Unsuitable(format!("the documents to learn from hold no terms{cause}"))
+    }
+
+    /// The chosen terms, ascending, from the counts of some documents. `least` stands in for `min_docs`.
+    pub(crate) fn choose(
+        &self,
+        counts: &Csr<u32>,
+        documents: &[u32],
+        least: impl Fn(u32) -> u32,
+    ) -> Vec<u32> {
         let mut tallies = vec![(0u32, 0u64); counts.width()];
         for (term, count) in documents.iter().flat_map(|&document| counts.row(document as usize).iter()) {
             tallies[term] = (tallies[term].0 + 1, tallies[term].1 + u64::from(count));
         }
         let most = self.max_share.map_or(u32::MAX, |share| (share * documents.len() as f64 + 1e-9) as u32);
-        let allowed = self.min_docs.unwrap_or(1).max(1)..=most;
-        let mut terms =
-            Vec::from_iter((0..counts.width() as u32).filter(|&n| allowed.contains(&tallies[n as usize].0)));
+        let is_allowed = |&term: &u32| {
+            (self.min_docs.unwrap_or_else(|| least(term)).max(1)..=most).contains(&tallies[term as usize].0)
+        };
+        let mut terms = Vec::from_iter((0..counts.width() as u32).filter(is_allowed));
         if let Some(wanted) = self.max_terms.filter(|&wanted| wanted < terms.len()) {
             terms.select_nth_unstable_by_key(wanted, |&term| {
                 (std::cmp::Reverse(tallies[term as usize].1), term)
