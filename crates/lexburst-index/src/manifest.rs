@@ -8,14 +8,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+pub(crate) use lexburst_read::INDEX_MANIFEST as MANIFEST;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::file::read_record;
 use crate::shard::Shard;
-
-/// It ends as an index does, so that a walk through a folder of documents leaves it out.
-pub(crate) const MANIFEST: &str = "_manifest.lxb";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {

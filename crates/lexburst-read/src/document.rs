@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// One text, with what is known about it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Document {
     /// The record's own id, or else one made from its file and row.
     pub id: String,
@@ -15,6 +15,8 @@ pub struct Document {
     pub fields: Vec<(Arc<str>, Cell)>,
     /// The tokens, if the format has its own.
     pub tokens: Option<Box<Tokenised>>,
+    /// What an annotator says of the text, if one has read it.
+    pub annotations: Option<Box<crate::Annotations>>,
 }
 
 impl Document {
@@ -26,7 +28,7 @@ impl Document {
 
 /// The tokens that a format gives, and what it says of each. In the text, nothing but white space lies
 /// between them: one line end before a sentence, and two before a paragraph.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tokenised {
     /// Where each token is in the text.
     pub spans: Vec<Range<u32>>,
@@ -52,7 +54,7 @@ impl Tokenised {
 }
 
 /// A field's value as written, less surrounding space. See [`crate::values`] for typing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Cell {
     /// A single value, never blank.
     One(String),

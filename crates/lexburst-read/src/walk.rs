@@ -11,6 +11,9 @@ use crate::notes::Note;
 use crate::source::{Found, Run, Source};
 use crate::{Error, Input};
 
+/// The file that makes a folder an index, and so no folder of documents.
+pub const INDEX_MANIFEST: &str = "_manifest.lxb";
+
 /// Lists every file. Names are relative to the deepest folder that holds all the inputs, so that
 /// `pos/1.txt` and `neg/1.txt` stay apart.
 pub fn sources(inputs: &[Input], run: &Arc<Run>) -> Result<Vec<Source>, Error> {
@@ -112,6 +115,9 @@ fn add_folder(root: &Path, prefix: &Path, run: &Arc<Run>, sources: &mut Vec<Sour
                 walk.skip_current_dir();
             }
             leave_out(&file);
+        } else if entry.file_type().is_dir() && entry.path().join(INDEX_MANIFEST).is_file() {
+            walk.skip_current_dir();
+            run.notes.add(Note::Index, 1, &file);
         } else if entry.file_type().is_file() {
             let metadata = entry.metadata().map_err(|e| Error::io(entry.path().display(), e.into()))?;
             let input = Input::Path(entry.into_path());

@@ -1,12 +1,13 @@
 //! The step that must see documents in order: it numbers them, leaves out repeats and deals out chunks.
 
 use std::collections::VecDeque;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use lexburst_read::{BadRecord, Cell, Document, Parsed};
+use lexburst_read::{BadRecord, Document, Parsed};
 use lexburst_text::Tokenizer;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::repeats::Repeats;
 use super::{Builder, CHUNK_BYTES};
@@ -39,26 +40,11 @@ impl Chunk {
     /// documents is the same however it is cut.
     pub fn digest(&self) -> u64 {
         let digest = |piece: &Piece| {
-            let Document { id, text: _, fields, tokens } = &self.documents[piece.place];
-            let mut digest = piece.text_hash?;
-            let mut add = |bytes: &[u8]| digest = xxh3_64_with_seed(bytes, digest);
-            add(&piece.number.to_le_bytes());
-            add(id.as_bytes());
-            for (name, cell) in fields {
-                add(name.as_bytes());
-                add(&[cell.values().len() as u8, matches!(cell, Cell::List(_)).into()]);
-                cell.values().iter().for_each(|value| add(value.as_bytes()));
-            }
-            for given in tokens.iter() {
-                given.spans.iter().for_each(|span| add(bytemuck::bytes_of(&[span.start, span.end])));
-                for layer in given.layers() {
-                    add(b"\n");
-                    layer.into_iter().flatten().for_each(|value| add(value.as_bytes()));
-                }
-            }
-            Some(digest)
+            let mut hasher = Xxh3Default::new();
+            (piece.number, &self.documents[piece.place]).hash(&mut hasher);
+            hasher.finish()
         };
-        self.pieces.iter().filter_map(digest).fold(0, u64::wrapping_add)
+        self.pieces.iter().filter(|piece| piece.text_hash.is_some()).map(digest).fold(0, u64::wrapping_add)
     }
 }
 
