@@ -64,6 +64,11 @@ impl Context<'_> {
         result
     }
 
+    /// The notes so far.
+    pub fn notes_so_far(&self) -> Vec<String> {
+        self.lock_notes().clone()
+    }
+
     /// Removes and returns the notes so far.
     pub fn take_notes(&self) -> Vec<String> {
         std::mem::take(&mut self.lock_notes())
