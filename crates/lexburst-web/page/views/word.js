@@ -19,7 +19,7 @@ const ORDERS = [
 ];
 const VERDICTS = {
   topical: "It comes in strong bursts and is otherwise long absent, as words that carry a subject do.",
-  common: "It is never long absent.",
+  common: "It is frequent: on average, it comes back within 2,000 tokens even between bursts.",
   scattered: "Its bursts are weak or none, as with words that any text could use.",
   unclear: "There is too little evidence to say whether it comes in bursts.",
 };
