@@ -5,6 +5,7 @@
 
 mod breaks;
 mod class;
+mod krovetz;
 mod paragraph;
 mod rules;
 mod scan;

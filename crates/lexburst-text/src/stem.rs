@@ -1,4 +1,4 @@
-//! Stemmers: Porter's, and those of Snowball.
+//! Stemmers: Porter's, Krovetz's, and those of Snowball.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,10 +7,10 @@ use std::str::FromStr;
 use frostem::Algorithm;
 
 /// Those that are not Snowball's.
-const OWN: [Stemmer; 2] = [Stemmer(Rules::PorterMartin), Stemmer::NONE];
+const OWN: [Stemmer; 3] = [Stemmer(Rules::Krovetz), Stemmer(Rules::PorterMartin), Stemmer::NONE];
 
 /// A stemmer, named by its language (`german`, `de`), as `porter` for the algorithm of Porter's 1980
-/// paper, or as `porter-martin` for the program that he later published.
+/// paper, as `porter-martin` for the program that he later published, or as `kstem` for Krovetz's.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[serde(into = "String")]
 pub struct Stemmer(Rules);
@@ -19,6 +19,7 @@ pub struct Stemmer(Rules);
 enum Rules {
     Snowball(Algorithm),
     PorterMartin,
+    Krovetz,
     None,
 }
 
@@ -51,6 +52,7 @@ impl Stemmer {
         match self.0 {
             Rules::Snowball(algorithm) => frostem::Stemmer::new(algorithm).stem(word),
             Rules::PorterMartin => porter_martin(word),
+            Rules::Krovetz => crate::krovetz::stem(word),
             Rules::None => word.into(),
         }
     }
@@ -106,6 +108,7 @@ impl fmt::Display for Stemmer {
         f.write_str(match self.0 {
             Rules::Snowball(algorithm) => algorithm.name(),
             Rules::PorterMartin => "porter-martin",
+            Rules::Krovetz => "kstem",
             Rules::None => "none",
         })
     }
