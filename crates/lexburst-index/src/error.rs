@@ -53,7 +53,9 @@ pub enum Error {
         "the --segment pattern `{0}` matches nothing; give a number of tokens, `paragraph`, or a regular expression"
     )]
     PatternNotFound(String),
-    #[error("the corpus has no {0} layer; that takes annotated input, such as CoNLL-U")]
+    #[error(
+        "the corpus has no {0} layer; read its files with --annotate, or use annotated input such as CoNLL-U"
+    )]
     NoLayer(&'static str),
     #[error("no token has the tag `{tag}`; {near}")]
     UnknownTag { tag: String, near: String },

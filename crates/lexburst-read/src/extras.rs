@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 pub use pattern::IdPattern;
 
-use crate::{Cell, Document, Error, Input};
+use crate::{Annotator, Cell, Document, Error, Input};
 
 /// What is done to each document's fields after it is read, in the order of these fields.
 pub struct Extras {
     pattern: Option<pattern::Matcher>,
     meta: Option<meta::Meta>,
     lists: Vec<list::Splitter>,
+    annotator: Option<Annotator>,
 }
 
 impl Extras {
@@ -29,13 +30,20 @@ impl Extras {
             pattern: pattern.cloned().map(pattern::Matcher::new),
             meta: meta.map(|(table, key)| meta::Meta::read(table, key)).transpose()?,
             lists: lists.iter().map(|written| list::Splitter::new(written)).collect(),
+            annotator: None,
         })
+    }
+
+    /// Also annotates each document's text.
+    pub fn annotating(self, annotator: Option<Annotator>) -> Self {
+        Self { annotator, ..self }
     }
 
     pub(crate) fn apply(&self, document: &mut Document) {
         self.pattern.iter().for_each(|pattern| pattern.apply(document));
         self.meta.iter().for_each(|meta| meta.apply(document));
         self.lists.iter().for_each(|list| list.apply(document));
+        document.annotations = self.annotator.as_ref().map(|annotate| annotate(document).into());
     }
 
     pub(crate) fn notes(&self) -> impl Iterator<Item = String> {

@@ -202,7 +202,7 @@ impl<'a> RecordBuilder<'a> {
             self.stripped += 1;
         }
         self.empty += u64::from(text.trim_start().is_empty());
-        Document { id, text, fields: self.take_fields(), tokens: None }
+        Document { id, text, fields: self.take_fields(), tokens: None, annotations: None }
     }
 
     /// Reports what was counted along the way.

@@ -40,6 +40,16 @@ pub struct CorpusOptions {
     #[arg(long, value_name = "NAME")]
     pub tokenizer: Option<Tokenizer>,
 
+    /// Add lemmas, tags, noun phrases and names to English text, for --layer, --pos and word/TAG
+    #[arg(long)]
+    pub annotate: bool,
+
+    /// Annotate with a model from `train`; repeat for a tagger, a chunker and entities
+    ///
+    /// With a tagger of your own, the other English models are used only if --annotate is given too.
+    #[arg(long, value_name = "MODEL")]
+    pub annotate_with: Vec<Source>,
+
     /// Leave out each document that repeats an earlier one
     #[arg(long, value_name = "KEY")]
     pub dedupe: Option<Dedupe>,
@@ -249,6 +259,8 @@ fn build(
     let meta = options.meta.as_ref().map(|table| context.files.resolve(table)).transpose()?;
     let meta = meta.as_ref().map(|table| (table, options.meta_key.as_deref().unwrap_or("id")));
     let extras = Extras::new(options.id_pattern.as_ref(), meta, &options.list_field)?;
+    let familiarity = std::sync::Arc::<crate::annotated::Familiarity>::default();
+    let extras = extras.annotating(crate::annotator::annotator(options, familiarity.clone(), context)?);
     let documents = lexburst_read::read(inputs, &options.read)?.with(extras);
     let built = make(
         Builder { tokenizer, dedupe: options.dedupe, shard_size: None, memory: context.memory },
@@ -256,5 +268,6 @@ fn build(
     )?;
     crate::spill::note_failure(context);
     built.notes.into_iter().for_each(|note| context.note(note));
+    familiarity.note("--annotate-with", context);
     Ok(built.index)
 }

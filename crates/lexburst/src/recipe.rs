@@ -63,19 +63,8 @@ impl Recipe {
 
     /// The rules, unless the user has also said how to make terms.
     pub(crate) fn rules_in_place_of(&self, view: &ViewOptions) -> Result<TermRules> {
-        let given = [
-            ("keep-case", view.keep_case),
-            ("stem", view.stem.is_some()),
-            ("map", view.map.is_some()),
-            ("stop", !view.stop.is_empty()),
-            ("terms", view.terms.is_some()),
-            ("ngrams", view.ngrams.is_some()),
-            ("layer", view.layer != Layer::Form),
-            ("pos", !view.pos.is_empty()),
-            ("term-field", view.term_field.is_some()),
-        ];
-        match given.into_iter().find(|(_, given)| *given) {
-            Some((option, _)) => Err(Error::Usage(format!(
+        match view.option_for_terms() {
+            Some(option) => Err(Error::Usage(format!(
                 "the model remembers how its terms were made; leave out --{option}"
             ))),
             None => self.rules(),

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 
-use lexburst_read::{Cell, Document, Tokenised};
+use lexburst_read::{Annotations, Cell, Document, Tokenised};
 use lexburst_text::{Token, Tokenizer};
 
 use super::admit::Chunk;
 use super::dictionary::Dictionary;
 use super::shortcuts::Shortcuts;
-use super::{Dictionaries, given};
+use super::{Dictionaries, given, marked};
 use crate::Layer;
 use crate::file::{Compressed, Compressor};
 use crate::shard::layout::{
@@ -97,6 +97,20 @@ impl Encoded {
         }
     }
 
+    /// Adds the layers of the next tokens, but for those that their format gave.
+    fn add_marks(&mut self, text: &str, tokens: &[Token], marks: &Annotations, dictionaries: &Dictionaries) {
+        for (name, values) in
+            marked::layers(text, tokens, marks).map(|(layer, values)| (layer.name(), values))
+        {
+            let layer = self.layers.entry(name.to_owned()).or_default();
+            if layer.ids.len() <= self.end.token as usize {
+                layer.ids.resize(self.end.token as usize, 0);
+                let known = &dictionaries[name];
+                values.into_iter().for_each(|value| layer.push(known, value));
+            }
+        }
+    }
+
     pub fn number_new_entries(&mut self, dictionaries: &mut Dictionaries) {
         for (name, layer) in &mut self.layers {
             let dictionary = dictionaries.entry(name.clone()).or_default();
@@ -143,6 +157,9 @@ impl<'a> Encoder<'a> {
                 encoded.add_annotations(given, self.dictionaries);
             } else {
                 self.tokenizer.tokenize(&document.text, piece.range.clone(), &mut self.tokens);
+            }
+            if let Some(marks) = &document.annotations {
+                encoded.add_marks(&document.text, &self.tokens, marks, self.dictionaries);
             }
             forms.extend(known_forms, self.shortcuts, &document.text, &self.tokens);
             if self.parts.breaks {

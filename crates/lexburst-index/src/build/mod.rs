@@ -11,6 +11,7 @@ mod dictionary;
 mod encode;
 mod feed;
 mod given;
+mod marked;
 mod postings;
 mod publish;
 mod repeats;

@@ -57,6 +57,8 @@ impl Phrase {
 pub(super) struct Cutter<'a> {
     pub tokenizer: Tokenizer,
     pub spelling: Spelling,
+    /// Whether its words are phrases or names, so that a whole alternative is one.
+    pub has_spans: bool,
     /// Its part-of-speech tags.
     pub tags: &'a [String],
     /// Whether it has a word that the tokenizer would cut, as text that came in tokens may.
@@ -119,10 +121,16 @@ impl Cutter<'_> {
         let mut all = Vec::new();
         for alternative in &query.alternatives {
             let mut readings = vec![Phrase::default()];
-            for typed in alternative.split(' ') {
+            for typed in alternative.split(|c| c == ' ' && !self.has_spans) {
                 let (word, tags) = self.split_tag(typed)?;
                 if query.regex {
                     readings[0].push(Spelt::Like(normalize(word).into_owned()));
+                } else if self.has_spans {
+                    let plain = Plain::of(word);
+                    readings[0].push(match plain.spelt(0..plain.text.len(), self.spelling) {
+                        Spelt::Anyhow => Spelt::Like(".+".into()),
+                        spelt => spelt,
+                    });
                 } else {
                     self.extend(&mut readings, &Plain::of(word))?;
                 }
@@ -208,8 +216,8 @@ impl Cutter<'_> {
             Ok((typed, named))
         } else if self.tags.is_empty() {
             Err(Error::Query(format!(
-                "`{typed}` asks for a part of speech, and this text has no tags; they take annotated \
-                 input, such as CoNLL-U. For the slash itself, write {word}\\/{tag}"
+                "`{typed}` asks for a part of speech, and this text has no tags; add them with \
+                 --annotate. For the slash itself, write {word}\\/{tag}"
             )))
         } else {
             Err(Error::UnknownTag {

@@ -66,6 +66,7 @@ pub(super) fn sequences(query: &Query, view: &View) -> Result<Vec<Sequence>, Err
     let cutter = Cutter {
         tokenizer: view.index().tokenizer(),
         spelling: items.spelling,
+        has_spans: items.source.has_spans(),
         tags: &tags,
         has_word: &has_word,
     };

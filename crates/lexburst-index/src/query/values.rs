@@ -28,7 +28,8 @@ impl Query {
     pub(crate) fn in_values(&self, field: &Field, view: &View) -> Result<Vec<bool>, Error> {
         let (items, tokenizer) = (&view.shared.items, view.index().tokenizer());
         let spelling = items.spelling;
-        let phrases = Cutter { tokenizer, spelling, tags: &[], has_word: &|_| Ok(false) }.phrases(self)?;
+        let phrases = Cutter { tokenizer, spelling, has_spans: false, tags: &[], has_word: &|_| Ok(false) }
+            .phrases(self)?;
         let mut patterns: HashMap<&str, Regex> = HashMap::default();
         for word in phrases.iter().flat_map(|phrase| &phrase.words) {
             if let Spelt::Like(pattern) = &word.spelt

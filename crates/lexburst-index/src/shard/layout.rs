@@ -32,8 +32,11 @@ pub(crate) const TEXT: &str = "text";
 pub(crate) const CHECKPOINTS: &str = "checkpoints";
 
 pub(crate) const FORM: &str = Layer::Form.name();
-/// In the order of [`lexburst_read::Tokenised::layers`].
-pub(crate) const ANNOTATIONS: [Layer; 3] = [Layer::Lemma, Layer::Upos, Layer::Xpos];
+/// The first three are those of [`lexburst_read::Tokenised::layers`].
+pub(crate) const ANNOTATIONS: [Layer; 6] =
+    [Layer::Lemma, Layer::Upos, Layer::Xpos, Layer::EntityKind, Layer::Entity, Layer::Phrase];
+/// In a layer of spans, the entry of each token but a span's first.
+pub(crate) const CONTINUED: &str = "\0";
 pub(crate) const ID_FIELD: &str = "id";
 
 pub(crate) const CHECKPOINT_TOKENS: usize = 256;

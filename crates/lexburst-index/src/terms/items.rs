@@ -15,6 +15,7 @@ use super::tags::{TagFilter, tag_filters};
 use super::typed::Entries;
 use super::{Layer, NONE, TermRules};
 use crate::shard::Shard;
+use crate::shard::layout::CONTINUED;
 use crate::strings::Strings;
 use crate::{Error, Field, Index};
 
@@ -23,6 +24,12 @@ use crate::{Error, Field, Index};
 pub(crate) enum Source {
     Layer(Layer),
     Field(Arc<Field>),
+}
+
+impl Source {
+    pub fn has_spans(&self) -> bool {
+        matches!(self, Self::Layer(layer) if layer.has_spans())
+    }
 }
 
 pub(crate) struct Items {
@@ -45,7 +52,8 @@ pub(crate) struct Items {
 
 impl Items {
     pub fn new(index: &Index, source: Source, rules: &TermRules) -> Result<Self, Error> {
-        let tokenizer = matches!(source, Source::Layer(_)).then(|| index.tokenizer());
+        let has_spans = source.has_spans();
+        let tokenizer = (matches!(source, Source::Layer(_)) && !has_spans).then(|| index.tokenizer());
         let spelling = Spelling { tokenizer, keep_case: rules.keep_case };
         let lists: Vec<(Strings, Vec<u32>)> = match &source {
             Source::Layer(layer) if !index.shards.iter().any(|shard| shard.has_layer(*layer)) => {
@@ -88,7 +96,11 @@ impl Items {
         let words = unchanged.as_ref().unwrap_or(&names);
         let slot = |word: u32| {
             let item = name_of_word[word as usize];
-            Slot(item).stopped_if(stop.has_word(words.get(word)) || stop.has_term(names.get(item)))
+            match words.get(word) {
+                // The first name is the empty one, which no query finds.
+                CONTINUED if has_spans => Slot(0).continuation(),
+                word => Slot(item).stopped_if(stop.has_word(word) || stop.has_term(names.get(item))),
+            }
         };
         let slots: Vec<Slot> = (0..words.len() as u32).into_par_iter().map(slot).collect();
         let mut items = Self {
@@ -101,7 +113,7 @@ impl Items {
             tag_filters: tag_filters(index, &rules.tags)?,
             map: Phrases::new(if rules.map.is_empty() { 0 } else { names.len() }),
             has_map: !rules.map.is_empty(),
-            has_marks_as_tokens: index.came_in_tokens(),
+            has_marks_as_tokens: index.came_in_tokens() && !has_spans,
             names: Arc::new(names),
             unstemmed: rules.stemmer.zip(unchanged).map(|(stemmer, words)| (stemmer, words, name_of_word)),
             stop,
@@ -112,11 +124,11 @@ impl Items {
 
     /// Whether an item depends on more than its own token's entry.
     pub fn depend_on_context(&self) -> bool {
-        self.map.has_sequences() || !self.tag_filters.is_empty()
+        self.has_mapped_phrases() || !self.tag_filters.is_empty()
     }
 
     pub fn has_mapped_phrases(&self) -> bool {
-        self.map.has_sequences()
+        self.map.has_sequences() || self.source.has_spans()
     }
 
     /// Replaces each variant in `run` with its term, taking the longest where several start together.

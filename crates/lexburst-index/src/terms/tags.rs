@@ -17,7 +17,7 @@ pub(crate) struct TagFilter {
 }
 
 fn tag_layers(shard: &Shard) -> impl Iterator<Item = Layer> {
-    [Layer::Upos, Layer::Xpos].into_iter().filter(|layer| shard.has_layer(*layer))
+    [Layer::Upos, Layer::Xpos, Layer::EntityKind].into_iter().filter(|layer| shard.has_layer(*layer))
 }
 
 /// Every part-of-speech tag of a corpus, as it is written.
