@@ -1,5 +1,7 @@
 //! Tests of the command line, run as a user runs it.
 
+mod authorship;
+mod authorship_corpora;
 mod annotate;
 mod bridges;
 mod burstiness;

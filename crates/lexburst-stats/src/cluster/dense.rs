@@ -24,15 +24,19 @@ impl<const LANES: usize> Dense<LANES> {
     /// For each column of a matrix, its sum over the rows of each cluster.
     pub fn sums<'a>(width: usize, clusters: usize, rows: impl Iterator<Item = (Row<'a, f32>, u32)>) -> Self {
         let mut sums = Self::zeros(width, clusters);
-        rows.for_each(|(row, cluster)| sums.add(row, cluster, 1.0));
+        rows.for_each(|(row, cluster)| _ = sums.add(row, cluster, 1.0));
         sums
     }
 
-    /// Adds a multiple of a sparse row to a cluster's column.
+    /// Adds a multiple of a sparse row to a cluster's column, and returns the growth of its squared length.
     #[inline]
-    pub fn add(&mut self, row: Row<f32>, cluster: u32, times: f32) {
+    pub fn add(&mut self, row: Row<f32>, cluster: u32, times: f32) -> f32 {
         let (cells, stride) = (self.cells.as_flattened_mut(), self.blocks * LANES);
-        row.iter().for_each(|(term, value)| cells[term * stride + cluster as usize] += times * value);
+        row.iter().fold(0.0, |growth, (term, value)| {
+            let (cell, step) = (&mut cells[term * stride + cluster as usize], times * value);
+            *cell += step;
+            growth + step * (2.0 * *cell - step)
+        })
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[f32]> {
