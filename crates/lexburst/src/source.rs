@@ -6,11 +6,24 @@ use std::path::PathBuf;
 use lexburst_index::Index;
 use lexburst_read::Input;
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// The name of a file, as the user gave it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source(pub PathBuf);
+
+impl Source {
+    /// The contents of a file that is not text, such as a model.
+    pub(crate) fn bytes(&self, files: &dyn Files) -> Result<Vec<u8>> {
+        match files.resolve(self)? {
+            Input::Path(path) => {
+                std::fs::read(path).map_err(|cause| Error::Unsuitable(format!("cannot read {self}: {cause}")))
+            }
+            Input::Bytes { bytes, .. } => Ok(bytes.to_vec()),
+            _ => Err(Error::Usage("a model must be a file".into())),
+        }
+    }
+}
 
 impl From<std::ffi::OsString> for Source {
     fn from(name: std::ffi::OsString) -> Self {

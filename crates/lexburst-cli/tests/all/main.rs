@@ -1,8 +1,8 @@
 //! Tests of the command line, run as a user runs it.
 
+mod annotate;
 mod authorship;
 mod authorship_corpora;
-mod annotate;
 mod bridges;
 mod burstiness;
 mod bursts;
