@@ -32,7 +32,7 @@ def panel(address: str, command: str, options: dict[str, Any]) -> Any:
 
 
 def run(bench: Bench) -> Iterator[Comparison]:
-    command = [bench.binary, "serve", bench.index(bench.large(5)), "--no-open"]
+    command = [str(bench.binary), "serve", str(bench.index(bench.large(5))), "--no-open"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             assert server.stdout

@@ -73,6 +73,15 @@ def test_a_documents_bursts_are_those_of_the_command(page: Page, server: Server)
     )
 
 
+def test_a_document_of_a_large_corpus_marks_its_own_bursts(page: Page, tmp_path: Path) -> None:
+    filler = "and so the day went on as it had done " * 1000
+    texts = [f"{'a whale, then ' * 8}{filler}"] + [filler] * 310
+    records = [{"id": f"part, {n}", "text": text} for n, text in enumerate(texts)]
+    with serving(write_records(tmp_path / "a.jsonl", records)) as server:
+        visit(page, server, "document", doc="part, 0")
+        expect(page.locator(".tracks li").filter(has_text="whale")).to_contain_text("8 uses, 1 burst")
+
+
 def test_markup_shows_as_text(page: Page) -> None:
     rows = [
         f"{MARKUP}{n},{MARKUP if n % 2 else 'plain'},{f'{MARKUP} sea ' * 6}{'and so on ' * n}"

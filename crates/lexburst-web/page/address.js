@@ -11,11 +11,11 @@ export function address(corpus, view, values = {}) {
 
 /** What a view is given. */
 export class Page {
-  constructor(hash, catalogue, corpora, signal) {
+  constructor(hash, catalogue, corpora, signal, alwaysThere) {
     const [, id, view, search] = hash.match(/^#\/(\d+)\/([\w-]+)\??(.*)$/) ?? [];
     this.corpus = id === undefined ? corpora.at(-1) : corpora[id];
-    this.view = this.corpus ? (view ?? "overview") : "open";
-    this.isLost = !this.corpus && view !== undefined && view !== "open";
+    this.view = this.corpus || alwaysThere.includes(view) ? (view ?? "overview") : "open";
+    this.isLost = !this.corpus && view !== undefined && !alwaysThere.includes(view);
     this.parameters = new URLSearchParams(this.isLost ? "" : search);
     /** Aborted when the user leaves the view. */
     this.signal = signal;

@@ -45,6 +45,12 @@ export async function run(order, { signal, progress }) {
   return job;
 }
 
+/** The edits of two corpora, after any `step`. */
+export async function edits(corpora, step) {
+  const change = step && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(step) };
+  return (await ask(`edits/${corpora.join("/")}`, change)).json();
+}
+
 /** Named values, in which a list repeats its name and what is empty is left out. */
 export function query(values) {
   const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((one) => [name, one]));

@@ -8,13 +8,14 @@ import { acceptDrops, corpusName } from "./views/open.js";
 import { VIEWS, commandView } from "./views.js";
 
 const part = (id) => document.getElementById(id);
+const ALWAYS_THERE = VIEWS.filter((view) => view.needsNoCorpus).map((view) => view.name);
 const corpora = [];
 let [catalogue, page, leaving] = [];
 
 function drawLinks() {
   const link = (name, label, title) =>
     h("a", { href: page.link(name), title, "aria-current": name === page.view && "page" }, label);
-  const isOffered = (view) => view.icon && (page.corpus || view.name === "open");
+  const isOffered = (view) => view.icon && (page.corpus || view.needsNoCorpus);
   const commands = page.corpus ? catalogue.commands : [];
   fill(
     part("links"),
@@ -51,7 +52,7 @@ async function show() {
       corpora.splice(0, Infinity, ...(await get("corpora", signal)));
     }
     catalogue ??= await get("commands", signal);
-    page = new Page(location.hash, catalogue, corpora, signal);
+    page = new Page(location.hash, catalogue, corpora, signal, ALWAYS_THERE);
     const view = VIEWS.find((view) => view.name === page.view) ?? commandView;
     drawLinks();
     showMenu(false);

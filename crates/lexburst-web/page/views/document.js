@@ -4,12 +4,26 @@ import { run, table } from "../api.js";
 import { lengthTicks, track } from "../charts.js";
 import { counted, fill, h, number, own } from "../dom.js";
 import { exportMenu } from "../export.js";
+import { quoted } from "../form.js";
 import { card, carriedOptions, heading, load, notes } from "../panel.js";
 import { pager } from "../table.js";
 
 const COLOURS = 6;
 /** A line as long as this is a paragraph, and was not wrapped by hand. */
 const PARAGRAPH_CHARACTERS = 110;
+
+/** In a corpus larger than this, finding the bursts of every word takes too long. */
+const LARGE_TOKENS = 3_000_000;
+const CANDIDATES = 24;
+
+/** The words that are far commoner in a document than elsewhere; undefined if every word can be tried. */
+async function likelyWords(page, doc, watch) {
+  if (page.corpus.tokens < LARGE_TOKENS || page.corpus.documents === 1) return undefined;
+  const unit = page.carried.segment && "id";
+  const order = page.order("keywords", { target: `id=${quoted(doc)}`, test: "g2", unit, ...page.carried });
+  const choice = { filter: ["target_count>1", "log_ratio>2"], sort: "-g2", limit: CANDIDATES };
+  return (await table(order, choice, watch)).rows.map((row) => row.term);
+}
 
 /** The text. Each of `words` is `{term, uses, bursts}`. */
 function text(page, { first, pieces }, words) {
@@ -170,21 +184,24 @@ export default {
       setTimeout(findTarget);
       return reading(job, wordsOf(job.result, []));
     });
-    const order = page.order("bursts", { term: named, ...page.carried });
+    const none = h("p.hint", null, "No word plainly bursts here.");
     const choice = { filter: [`doc=${doc}`] };
-    fill(
-      menu,
-      exportMenu(page, order, () => choice),
-    );
     load(marked, page, async (watch) => {
-      const { rows } = await table(order, choice, watch);
       if (!(await plain.catch(() => null))) return null;
+      const candidates = named.length > 0 ? named : await likelyWords(page, doc, watch);
+      if (candidates?.length === 0) return none;
+      const order = page.order("bursts", { term: candidates, ...page.carried });
+      fill(
+        menu,
+        exportMenu(page, order, () => choice),
+      );
+      const { rows } = await table(order, choice, watch);
       if (named.length === 0) terms = [...new Set(rows.map((row) => row.term))].slice(0, COLOURS);
       const job = await read(terms, watch);
       const words = wordsOf(job.result, rows);
       fill(body, reading(job, words));
       findTarget();
-      return tracks(page, job.result, words, here) || h("p.hint", null, "No word plainly bursts here.");
+      return tracks(page, job.result, words, here) || none;
     });
 
     const onsubmit = (event) => {

@@ -109,6 +109,7 @@ export default {
   name: "open",
   title: "Open files",
   icon: "open",
+  needsNoCorpus: true,
   draw(page) {
     const files = page.parameters.getAll("files");
     if (files.length > 0) {

@@ -19,7 +19,7 @@ use tokio::io::AsyncWriteExt;
 use super::jobs::Job;
 use super::rows::{Choice, cells};
 use super::work::{self, Made, Order};
-use super::{App, corpora};
+use super::{App, corpora, edits};
 
 /// An order may list every file of a large drop.
 const LARGEST_ORDER: usize = 64 << 20;
@@ -32,6 +32,7 @@ pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/api/commands", get(commands))
         .route("/api/corpora", get(async |State(app): Shared| Json(app.corpora.outlines())))
+        .route("/api/edits/{first}/{second}", get(edit).post(edit))
         .route("/api/files/{*name}", put(upload))
         .route("/api/jobs", post(start).layer(DefaultBodyLimit::max(LARGEST_ORDER)))
         .route("/api/jobs/{id}", get(status).delete(cancel))
@@ -67,6 +68,15 @@ async fn commands() -> Json<Value> {
         })),
         "stop_lists": Vec::from_iter(lexburst::text::stop_list_names()),
     }))
+}
+
+async fn edit(
+    State(app): Shared,
+    Path(corpora): Path<(usize, usize)>,
+    step: Option<Json<edits::Step>>,
+) -> Reply<Json<Value>> {
+    let work = move || edits::of(corpora.into(), step.map(|Json(step)| step), &app);
+    tokio::task::spawn_blocking(work).await.map_err(refused)?.map(Json).map_err(refused)
 }
 
 async fn upload(State(app): Shared, Path(name): Path<String>, mut body: Body) -> Reply<StatusCode> {

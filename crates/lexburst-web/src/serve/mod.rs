@@ -10,6 +10,7 @@
 //! | `GET api/commands` | Each of the `commands` with its options and products, the options for `reading` and for the `report`, the `formats` and the `stop_lists` |
 //! | `GET api/corpora` | The open corpora, each with its `id`, size and fields |
 //! | `PUT api/files/PATH` | Stores the body, once. `PATH`, or a folder of it, can then be the value of a file option. A first folder named `~` and eight hexadecimal digits only keeps uploads apart |
+//! | `GET` or `POST api/edits/A/C` | What has been struck out and grouped for the corpora `A` and `C`, with the files that say so, after any step in the body: an [`lexburst::explore::Edit`], `"undo"` or `"redo"` |
 //! | `POST api/jobs` | Starts `{command, options, corpus, figure, product}`, or finds the same job, and answers as the next does. Only `command` is required; `corpus` is 0 by default. An option is a value or a list |
 //! | `GET api/jobs/ID` | Waits a moment for the job. `state` is `running` (with `stage`, `done`, `total`), `cancelled`, `failed` (with `error`, `notes`) or `done` (with `result`, `notes`) |
 //! | `DELETE api/jobs/ID` | Cancels it |
@@ -23,6 +24,7 @@
 mod api;
 mod assets;
 mod corpora;
+mod edits;
 mod files;
 mod guard;
 mod jobs;

@@ -52,40 +52,34 @@ impl Choice {
         let passes =
             |filters: &mut Vec<Filter>, row| filters.iter().all(|filter| filter.passes(row)).then_some(row);
         // Threads that shared a regular expression would wait for one another.
-        let mut rows: Vec<usize> =
+        let rows: Vec<usize> =
             (0..table.rows()).into_par_iter().map_with(filters, passes).flatten_iter().collect();
         let Some(sort) = &self.sort else { return Ok(rows) };
         let (name, descends) = sort.strip_prefix('-').map_or((sort.as_str(), false), |name| (name, true));
         let column = table.column(name).ok_or_else(|| format!("the table has no column `{name}`"))?;
-        let order =
-            if centred.is_some_and(|[before, ..]| before == name) { from_last_word } else { alphabetical };
-        rows.par_sort_by(|&a, &b| match (column.cell(a), column.cell(b)) {
-            (a @ Cell::Empty, b) | (a, b @ Cell::Empty) => (a == Cell::Empty).cmp(&(b == Cell::Empty)),
-            (a, b) if descends => order(b, a),
-            (a, b) => order(a, b),
+        let is_backwards = centred.is_some_and(|[before, ..]| before == name);
+        let keyed = |&row: &usize| {
+            let cell = column.cell(row);
+            (
+                if let Cell::Text(text) = cell { sort_key(text, is_backwards) } else { String::new() },
+                cell,
+                row,
+            )
+        };
+        let (empty, mut keyed): (Vec<_>, Vec<_>) =
+            rows.par_iter().map(keyed).partition(|(_, cell, _)| *cell == Cell::Empty);
+        keyed.par_sort_unstable_by(|a, b| {
+            let order = a.0.cmp(&b.0).then_with(|| compare(a.1, b.1).unwrap_or(Ordering::Equal));
+            if descends { order.reverse() } else { order }.then(a.2.cmp(&b.2))
         });
-        Ok(rows)
+        Ok(keyed.into_par_iter().chain(empty).map(|(.., row)| row).collect())
     }
 }
 
-/// For the text before a match, which is read outwards from it.
-fn from_last_word(a: Cell, b: Cell) -> Ordering {
-    let (Cell::Text(a), Cell::Text(b)) = (a, b) else { return Ordering::Equal };
-    let [x, y] = [a, b].map(|text| text.rsplit(' ').map(Cell::Text));
-    let difference = x.clone().zip(y.clone()).map(|(a, b)| alphabetical(a, b)).find(|order| order.is_ne());
-    difference.unwrap_or_else(|| x.count().cmp(&y.count()))
-}
-
-/// Letter case only breaks ties.
-fn alphabetical(a: Cell, b: Cell) -> Ordering {
-    let (Cell::Text(a), Cell::Text(b)) = (a, b) else { return compare(a, b).unwrap_or(Ordering::Equal) };
-    let same = a
-        .char_indices()
-        .zip(b.chars())
-        .find(|((_, x), y)| x != y)
-        .map_or(a.len().min(b.len()), |((at, _), _)| at);
-    let [x, y] = [a, b].map(|text| text[same..].chars().flat_map(char::to_lowercase));
-    x.cmp(y).then_with(|| a.cmp(b))
+/// Letter case only breaks ties. The text before a match is read outwards from it.
+fn sort_key(text: &str, is_backwards: bool) -> String {
+    let key = text.to_lowercase();
+    if is_backwards { Vec::from_iter(key.rsplit(' ')).join(" ") } else { key }
 }
 
 fn compare(a: Cell, b: Cell) -> Option<Ordering> {
