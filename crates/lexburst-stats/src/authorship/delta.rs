@@ -32,6 +32,12 @@ impl Standard {
         Self { of_zero, scales }
     }
 
+    /// That of a `reference`, or without one, of the `rows` that are `chosen`. Had held-out rows a part in
+    /// the means, they would seem unlike an author who has most of the rest.
+    pub(super) fn or_own(reference: Option<&Self>, rows: &Csr<f32>, chosen: &[u32]) -> Self {
+        reference.cloned().unwrap_or_else(|| Self::of(&rows.select_rows(chosen)))
+    }
+
     /// The mean z-scores of some rows.
     pub fn mean<'a>(&self, rows: impl ExactSizeIterator<Item = Row<'a, f32>>) -> Vec<f32> {
         let (mut means, share) = (self.of_zero.clone(), 1.0 / rows.len() as f32);
@@ -94,14 +100,15 @@ pub struct Delta {
     pub rows: Csr<f32>,
     /// Who wrote them.
     pub known: Known,
-    /// What makes z-scores of them.
-    pub standard: Standard,
+    /// What makes z-scores of them, if not the rows themselves.
+    pub reference: Option<Standard>,
     /// How those are compared.
     pub distance: Distance,
 }
 
 struct Points<'a> {
     delta: &'a Delta,
+    standard: Standard,
     of_author: Vec<Vec<f32>>,
 }
 
@@ -123,15 +130,16 @@ impl Method for Delta {
     }
 
     fn fit(&self, chosen: &[u32]) -> Box<dyn Model + '_> {
-        let centroids = Centroids::of(&self.rows, &self.known, chosen, &self.standard);
+        let standard = Standard::or_own(self.reference.as_ref(), &self.rows, chosen);
+        let centroids = Centroids::of(&self.rows, &self.known, chosen, &standard);
         let of_author = centroids.of_author.into_iter().map(|centroid| self.point(centroid)).collect();
-        Box::new(Points { delta: self, of_author })
+        Box::new(Points { delta: self, standard, of_author })
     }
 }
 
 impl Points<'_> {
     fn of_row(&self, row: Row<f32>) -> Vec<f32> {
-        self.delta.point(self.delta.standard.mean([row].into_iter()))
+        self.delta.point(self.standard.mean([row].into_iter()))
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Setting {
 pub struct Profiling {
     rows: Csr<f32>,
     known: Known,
-    standard: Standard,
+    reference: Option<Standard>,
     /// The first column of each family, and its setting.
     families: Vec<(usize, Setting)>,
 }
@@ -47,8 +47,8 @@ struct Grid {
 }
 
 /// The authors' profiles, ready to score rows under every setting of a grid.
-struct Profiles<'a> {
-    standard: &'a Standard,
+struct Profiles {
+    standard: Standard,
     grid: Grid,
     /// For each feature, the z-score of each author and last a zero, from which the distance is the
     /// text's own norm.
@@ -75,9 +75,11 @@ impl Grid {
     }
 }
 
-impl<'a> Profiles<'a> {
-    fn new(method: &'a Profiling, centroids: &Centroids, chosen: &[u32], grid: Grid) -> Self {
-        let Profiling { rows, known, standard, .. } = method;
+impl Profiles {
+    fn new(method: &Profiling, chosen: &[u32], grid: Grid) -> Self {
+        let Profiling { rows, known, reference, .. } = method;
+        let standard = Standard::or_own(reference.as_ref(), rows, chosen);
+        let centroids = Centroids::of(rows, known, chosen, &standard);
         let (features, width) = (grid.features(), known.authors + 1);
         let z_scores = Scores::build(features, width, |feature, cells| {
             cells
@@ -92,7 +94,13 @@ impl<'a> Profiles<'a> {
             Self { standard, grid, z_scores, absent, empty: Vec::new(), strangers: Vec::new() };
         let mut empty = vec![0.0; profiles.grid.settings().count() * width];
         for (feature, absent) in profiles.absent.iter().enumerate() {
-            profiles.add(&mut empty, feature, standard.of_zero[profiles.grid.first + feature], absent, 1.0);
+            profiles.add(
+                &mut empty,
+                feature,
+                profiles.standard.of_zero[profiles.grid.first + feature],
+                absent,
+                1.0,
+            );
         }
         profiles.empty = empty;
 
@@ -173,18 +181,19 @@ fn powers(z_score: f32, authors: &[f32], exponents: &[f32], powers: &mut [f32]) 
 }
 
 impl Profiling {
-    /// Each of `families` is a range of columns, commonest first. What `powers` (D and S) does not fix
+    /// Each of `families` is a range of columns, commonest first. Z-scores are against a `reference`, or
+    /// the known rows. What `powers` (D and S) does not fix
     /// is chosen by cross-validation. `None` if that was stopped.
     pub fn new(
         rows: Csr<f32>,
         known: Known,
-        standard: Standard,
+        reference: Option<Standard>,
         families: &[Range<usize>],
         powers: Option<[f32; 2]>,
         seed: u64,
         go_on: GoOn,
     ) -> Option<Self> {
-        let mut method = Self { rows, known, standard, families: Vec::new() };
+        let mut method = Self { rows, known, reference, families: Vec::new() };
         for family in families {
             let grid = || Grid {
                 first: family.start,
@@ -219,8 +228,7 @@ impl Profiling {
                 continue;
             }
             go_on().then_some(())?;
-            let centroids = Centroids::of(&self.rows, known, &chosen, &self.standard);
-            let (profiles, held) = (Profiles::new(self, &centroids, &chosen, grid()), spread(&held, SAMPLE));
+            let (profiles, held) = (Profiles::new(self, &chosen, grid()), spread(&held, SAMPLE));
             scored.par_extend(held.par_iter().map(|&row| {
                 let scores = profiles.standardised(self.rows.row(row as usize)).zip(counts.iter().cycle());
                 scores.map(|(score, &count)| if count > 0 { score } else { 0.0 }).collect()
@@ -251,17 +259,16 @@ impl Method for Profiling {
     }
 
     fn fit(&self, chosen: &[u32]) -> Box<dyn Model + '_> {
-        let centroids = Centroids::of(&self.rows, &self.known, chosen, &self.standard);
         let of_family = |&(first, Setting { difference, size, features }): &(usize, Setting)| {
             let grid =
                 Grid { first, differences: vec![difference], sizes: vec![size], counts: vec![features] };
-            Profiles::new(self, &centroids, chosen, grid)
+            Profiles::new(self, chosen, grid)
         };
         Box::new(Vec::from_iter(self.families.iter().map(of_family)))
     }
 }
 
-impl Model for Vec<Profiles<'_>> {
+impl Model for Vec<Profiles> {
     fn scores(&self, rows: &Csr<f32>) -> Scores {
         Scores::build(rows.rows(), self[0].strangers.len(), |row, scores| {
             for family in self {

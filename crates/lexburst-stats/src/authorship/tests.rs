@@ -105,14 +105,23 @@ fn deltas_follow_their_formulas_and_their_evidence_adds_up() {
     let burrows = text.iter().zip(&author).map(|(a, b)| (a - b).abs()).sum::<f64>() / WIDTH as f64;
     let cosine = 1.0 - dot(text, &author) / (dot(text, text) * dot(&author, &author)).sqrt();
     for (distance, expected) in [(Distance::Burrows, burrows), (Distance::Cosine, cosine)] {
-        let delta =
-            Delta { rows: rows.clone(), known: known.clone(), standard: Standard::of(&rows), distance };
+        let delta = Delta { rows: rows.clone(), known: known.clone(), reference: None, distance };
         let model = delta.fit(&known.all());
         let scores = model.scores(&asked).values;
         assert!((f64::from(scores[1]) + expected).abs() < 1e-4, "{distance:?}");
         let evidence: f32 = model.evidence(&asked, [1, 0]).iter().map(|part| part.1).sum();
         assert!((evidence - (scores[1] - scores[0])).abs() < 1e-4, "{distance:?}");
     }
+}
+
+#[test]
+fn held_out_rows_have_no_part_in_the_z_scores() {
+    let (all, fewer) = (known(&[5, 60]), known(&[5, 40]));
+    let (rows, asked) = (written_by(&all.author_of, 1), written_by(&[0, 1], 2));
+    let scores = |rows, known| {
+        Delta { rows, known, reference: None, distance: Distance::Cosine }.fit(&fewer.all()).scores(&asked)
+    };
+    assert_eq!(scores(rows.select_rows(&fewer.all()), fewer.clone()), scores(rows, all));
 }
 
 #[test]
@@ -123,7 +132,7 @@ fn profiling_follows_van_halterens_formulas() {
     let (texts, text) = (z_scores(&rows, &reference), &z_scores(&asked, &reference)[0]);
     let (author, families) = (centroid(&texts[..12]), [0..50, 50..WIDTH]);
     for powers in [Some([0.6, 0.15]), Some([1.3, 1.4]), None] {
-        let standard = Standard::of(&reference);
+        let standard = Some(Standard::of(&reference));
         let method =
             Profiling::new(rows.clone(), known.clone(), standard, &families, powers, 1, &|| true).unwrap();
         let of_family = |(family, setting): (&std::ops::Range<usize>, Setting)| {
