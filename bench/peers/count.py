@@ -75,7 +75,7 @@ def run_polars(path: str, threads: int) -> dict[str, int]:
             .len()
             .collect(engine="streaming")
         )
-    return {"tokens": counts["len"].sum(), "types": counts.height}
+    return {"tokens": int(counts["len"].sum()), "types": counts.height}
 
 
 def run_duckdb(path: str, threads: int) -> dict[str, int]:

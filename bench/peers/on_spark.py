@@ -6,6 +6,7 @@ import sys
 import time
 import warnings
 from pathlib import Path
+from typing import Any
 
 import pyarrow.json
 import pyarrow.parquet
@@ -31,7 +32,7 @@ def main(source: Path, folder: Path) -> None:
         "SPARK_LOCAL_IP": "127.0.0.1",
         "SPARK_SCALA_VERSION": "2.13",
     }
-    settings = {
+    settings: dict[str, Any] = {
         "spark.master": "local-cluster[2,1,4096]",
         "spark.executor.memory": "4g",
         "spark.ui.enabled": "false",
@@ -43,7 +44,7 @@ def main(source: Path, folder: Path) -> None:
         documents = session.read.parquet(str(folder))
         for job in (word_counts, spark.burstiness):
             # The first run, on a few documents, starts the workers and compiles the code.
-            for some in (documents.sample(0.002, seed=1), documents):
+            for some in (documents.sample(fraction=0.002, seed=1), documents):
                 start = time.perf_counter()
                 job(some).write.format("noop").mode("overwrite").save()
                 seconds[job.__name__] = time.perf_counter() - start

@@ -39,6 +39,7 @@ class Given:
         self.values += [(name, text) for text in texts]
 
     def _corpus(self, source: Any, name: str, held: bool) -> str:
+        held = held and not is_used_up(source)
         if is_path(source):
             return self._path(source)
         if isinstance(getattr(source, "_index", None), _native.Index):
@@ -91,6 +92,11 @@ class Texts:
         if isinstance(texts, str | bytes):
             raise UsageError("`texts` takes a list of strings; for one document, give [text]")
         self.texts = texts if _tables.is_table(texts) else list(texts)
+
+
+def is_used_up(source: object) -> bool:
+    """Whether a source can be read only once."""
+    return _tables.is_stream(source.texts if isinstance(source, Texts) else source)
 
 
 def is_path(value: object) -> bool:

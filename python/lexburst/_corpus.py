@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Any
 
-from lexburst import _native, _tables
-from lexburst._arguments import Given, Texts, flattened, is_path
+from lexburst import _native
+from lexburst._arguments import Given, Texts, flattened, is_path, is_used_up
 from lexburst._commands import Commands
 from lexburst._described import options_of
 from lexburst._errors import MissingFileError, UsageError, tell
@@ -51,9 +51,11 @@ class Corpus(Commands):
                 raise MissingFileError(f"{error}; if that is a text, give texts=[...]") from None
             raise
         self._name = ", ".join(name for option, name in given.values if option == "corpus")
-        self._reading = {key: value for key, value in options.items() if _is_reading(key)}
-        self._defaults = {key: value for key, value in options.items() if not _is_reading(key)}
-        can_repeat = not any(_tables.is_stream(getattr(one, "texts", one)) for one in found)
+        self._reading: dict[str, Any] = {key: value for key, value in options.items() if _is_reading(key)}
+        self._defaults: dict[str, Any] = {
+            key: value for key, value in options.items() if not _is_reading(key)
+        }
+        can_repeat = not any(map(is_used_up, found))
         absolute = (os.path.abspath(os.path.expanduser(one)) if is_path(one) else one for one in found)
         self._sources: list[Any] | None = list(absolute) if can_repeat else None
         self.notes = tell(notes)

@@ -11,7 +11,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def options_of(name: str, *, after_reading: bool = False) -> Callable[[Function], Function]:
-    return lambda function: cast(Function, _Described(function, name, after_reading))
+    def described(function: Function) -> Function:
+        return cast(Function, _Described(function, name, after_reading))
+
+    return described
 
 
 class _Described:

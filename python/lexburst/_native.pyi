@@ -34,7 +34,9 @@ class Frame:
     @staticmethod
     def of_stream(capsule: object, name: str, held: bool) -> Frame: ...
     @staticmethod
-    def of_columns(columns: list[tuple[str, Iterable[Any]]], spell: Callable[[Any], str | None]) -> Frame: ...
+    def of_columns(
+        columns: list[tuple[str, Iterable[Any]]], spell: Callable[[Any, str], str | None]
+    ) -> Frame: ...
 
 class Index:
     documents: int

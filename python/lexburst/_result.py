@@ -50,7 +50,7 @@ class Job:
             # What the command line would print in the table's place is made only on request.
             keywords = keywords | {"format": "tsv"}
         options = described.after_reading if index is not None else described.options
-        self.given = Given(name, options, keywords).with_corpus(sources)
+        self.given = Given(name, options, keywords).with_corpus(sources, held=True)
 
     def result(self) -> Result:
         result = Result(self.run(self.wants_figure, []), self)
@@ -226,7 +226,7 @@ class Result:
         return self._job
 
     def _for_option(self, option: Option) -> Result | bytes:
-        """What it gives a file option of another call: what was learnt if that is wanted, or else its table."""
+        """For a file option of another call: what was learnt, if that is wanted, or else the table."""
         if self._job is None and not self._products:
             return self
         own = {product["name"] for product in command(self.settings["command"]).products}

@@ -78,7 +78,7 @@ def _flattened(record: Mapping[Any, Any], path: str = "") -> Iterator[tuple[str,
             yield f"{path}{name}", value
 
 
-def _spelled(value: Any) -> str | None:
+def _spelled(value: Any, column: str = "") -> str | None:
     """A value as a CSV file would have it."""
     if hasattr(value, "tolist") and not str(getattr(value, "dtype", "")).startswith("datetime"):
         value = value.tolist()
@@ -94,5 +94,7 @@ def _spelled(value: Any) -> str | None:
         import json
 
         items = (item if isinstance(item, str) else _spelled(item) for item in value)
-        return json.dumps([item for item in items if item is not None], ensure_ascii=False)
+        present = [item for item in items if item is not None]
+        # The items of a text are its lines, as they are in Arrow and JSON.
+        return "\n".join(present) if column.lower() == "text" else json.dumps(present, ensure_ascii=False)
     return str(value.isoformat() if hasattr(value, "isoformat") else value)

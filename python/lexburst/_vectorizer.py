@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from lexburst._types import Data
 
 
-class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
+class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turns texts into a sparse matrix of weights, with a row for each text and a column for each term.
 
     The parameters are the options of `Corpus.vectors`, and `dtype`, which is float64 or float32. By
@@ -128,7 +128,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
 def _given(texts: Any, options: dict[str, Any]) -> Given:
     if isinstance(texts, str | bytes):
         raise UsageError("a Vectorizer takes a list of texts; for one, give [text]")
-    shape = getattr(texts, "shape", ())
+    shape: tuple[int, ...] = getattr(texts, "shape", ())
     if len(shape) > 1:
         if shape[1:] != (1,):
             raise UsageError(f"a Vectorizer takes one column of texts, not {shape[1]}")

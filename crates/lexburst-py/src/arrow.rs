@@ -37,14 +37,15 @@ impl Frame {
         Ok(Self(read::Frame::held(schema, batches)))
     }
 
-    /// Copies columns of strings. `spell` gives the text of any other value, or `None`.
+    /// Copies columns of strings. `spell` gives the text of any other value in the named column, or `None`.
     #[staticmethod]
     fn of_columns(columns: Vec<(String, Bound<PyAny>)>, spell: &Bound<PyAny>) -> PyResult<Self> {
         let column = |(name, values): (String, Bound<PyAny>)| -> PyResult<(String, ArrayRef)> {
             let mut cells = LargeStringBuilder::new();
             for value in values.try_iter()? {
                 let value = value?;
-                let text = if value.is_instance_of::<PyString>() { value } else { spell.call1((value,))? };
+                let text =
+                    if value.is_instance_of::<PyString>() { value } else { spell.call1((value, &name))? };
                 cells.append_option(text.cast::<PyString>().ok().map(|text| text.to_string_lossy()));
             }
             Ok((name, Arc::new(cells.finish())))

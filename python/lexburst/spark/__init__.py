@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any
 
 from lexburst._errors import require
 
-require("pyspark", "'lexburst[spark]'")
-require("pyarrow", "'lexburst[spark]'")
+require("pyspark", "pyspark")
+require("pyarrow", "pyarrow")
 
 from lexburst.spark._driver import run  # noqa: E402
 

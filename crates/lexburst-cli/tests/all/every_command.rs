@@ -1,10 +1,12 @@
 //! What holds for every analysis, tested from their list.
 
+use std::collections::HashMap;
+
 use lexburst::About;
 use lexburst::analyses::COMMANDS;
 use serde_json::json;
 
-use crate::support::{Run, Scratch, example, records};
+use crate::support::{Run, Scratch, example, in_repository, records};
 
 /// The analyses of a view. Those that read their own files take other input, and have their own tests.
 fn analyses() -> impl Iterator<Item = &'static About> {
@@ -12,28 +14,17 @@ fn analyses() -> impl Iterator<Item = &'static About> {
 }
 
 /// The least that an analysis must be told, on a corpus with the example's fields.
-fn required(about: &About) -> &'static [&'static str] {
-    match about.name {
-        "keywords" => &["--target", "section=food"],
-        "bridges" | "discover" => {
-            &["--against", concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/gazette.jsonl")]
-        }
-        "attribute" | "verify" => &["--label", "author", "--train", "date<1994-10-14"],
-        "calibrate" => &["--splits", "2"],
-        "threshold" => &["--length", "500", "--top", "20"],
-        "classify" => &["--label", "section"],
-        "events" => &["--date", "date"],
-        "kwic" | "collocates" => &["--query", "sea*"],
-        "search" => &["--query", "gulls on the sea wall"],
-        "cluster" => &["--clusters", "3"],
-        "similarity" => &["--by", "section"],
-        "posterior" => &["--term", "sea", "--draws", "100"],
-        _ => &[],
-    }
+fn required(about: &About) -> Vec<String> {
+    let all = std::fs::read_to_string(in_repository("tests/required.json")).unwrap();
+    let mut all: HashMap<String, Vec<String>> = serde_json::from_str(&all).unwrap();
+    let located = |word: String| if word.starts_with("examples/") { in_repository(&word) } else { word };
+    all.remove(about.name).into_iter().flatten().map(located).collect()
 }
 
 fn run(scratch: &Scratch, about: &About, corpus: &[&str], options: &[&str]) -> Run {
-    scratch.run(&[&[about.name], corpus, required(about), options].concat())
+    let required = required(about);
+    scratch
+        .run(&[&[about.name], corpus, &Vec::from_iter(required.iter().map(String::as_str)), options].concat())
 }
 
 #[test]
