@@ -18,6 +18,7 @@ impl Lists {
         self.get(self.ends.len() as u32 - 1)
     }
 
+    #[inline]
     pub fn get(&self, record: u32) -> &[u32] {
         let start = record.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         &self.items[start..self.ends[record as usize]]

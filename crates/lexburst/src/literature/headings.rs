@@ -3,12 +3,15 @@
 use foldhash::{HashMap, HashSet};
 use lexburst_index::View;
 
-use super::USUAL_HEADING_FIELD;
+use super::{Entry, Literatures, Term, USUAL_HEADING_FIELD};
 use crate::Result;
 use crate::records::{Lists, descriptor, plain_name};
 
 /// Check tags, species, designs of study and the like.
 const GENERAL: &str = include_str!("../../data/general-headings.txt");
+
+/// The headings of so many records are fetched at once, so that their cache misses overlap.
+const BATCH: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Headings {
@@ -59,5 +62,42 @@ impl Headings {
     /// Those of a record that are not ignored.
     pub fn of(&self, record: u32) -> impl Iterator<Item = u32> {
         self.of_records.get(record).iter().copied().filter(|&heading| !self.is_ignored[heading as usize])
+    }
+}
+
+impl Literatures<'_> {
+    /// For one thread, a function from a term to the headings that its records have on both sides, other
+    /// than its own, in order.
+    pub fn common_headings(&self) -> impl FnMut(&Term) -> Vec<u32> {
+        let Headings { names, of_records, is_ignored, .. } = &self.headings;
+        // A heading is on the first side while it bears the number of this call.
+        let (mut marks, mut call, mut lists) = (vec![0u32; names.len()], 0, Vec::new());
+        move |term| {
+            let mut common = Vec::new();
+            call += 1;
+            for (side, records) in self.sides(&term.records).into_iter().enumerate() {
+                for batch in records.chunks(BATCH) {
+                    lists.clear();
+                    lists.extend(batch.iter().map(|&record| of_records.get(record)));
+                    std::hint::black_box(
+                        lists.iter().filter_map(|list| list.last()).fold(0, |all, last| all ^ last),
+                    );
+                    for &heading in lists.iter().copied().flatten() {
+                        let mark = &mut marks[heading as usize];
+                        if side == 0 {
+                            *mark = call;
+                        } else if *mark == call {
+                            *mark = 0;
+                            common.push(heading);
+                        }
+                    }
+                }
+            }
+            common.retain(|&heading| {
+                !is_ignored[heading as usize] && !term.entries.contains(&Entry::Heading(heading))
+            });
+            common.sort_unstable();
+            common
+        }
     }
 }

@@ -62,11 +62,13 @@ impl Titles {
         self.starts[record as usize]
     }
 
+    #[inline]
     pub fn at(&self, place: u32) -> Token {
         self.tokens[place as usize]
     }
 
     /// The word at a place, if a phrase can go on to it.
+    #[inline]
     pub fn joined(&self, place: u32) -> Option<u32> {
         let token = self.tokens.get(place as usize)?;
         (token.joint != Joint::Break && token.word != NO_WORD).then_some(token.word)

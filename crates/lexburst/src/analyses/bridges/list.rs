@@ -1,11 +1,10 @@
 //! The B-list: the shared terms, scored and in order.
 
-use foldhash::HashSet;
 use lexburst_stats::discovery::{bridge_score, mesh_weight};
 use rayon::prelude::*;
 
 use super::{Bridges, Direct, Ranking};
-use crate::literature::{Entry, Literatures, SemanticTypes, Term};
+use crate::literature::{Literatures, SemanticTypes, Term};
 use crate::{Context, Error, Result};
 
 pub(crate) struct Bridge {
@@ -27,16 +26,6 @@ impl Bridge {
         let records = sides.map(<[u32]>::len);
         Self { term, records, shared: records[0] - own[0], score, mesh_weight: None }
     }
-}
-
-/// The headings that a term's records have on both sides, other than its own.
-pub(super) fn common_headings(term: &Term, literatures: &Literatures) -> HashSet<u32> {
-    let mut sides = literatures.sides(&term.records);
-    sides.sort_by_key(|side| side.len());
-    let [fewer, more] = sides.map(|side| side.iter().flat_map(|&record| literatures.headings_of(record)));
-    let fewer: HashSet<u32> = fewer.collect();
-    more.filter(|heading| fewer.contains(heading) && !term.entries.contains(&Entry::Heading(*heading)))
-        .collect()
 }
 
 /// Sorts by score, and then by name.
@@ -68,16 +57,18 @@ impl Bridges {
         terms.retain(|term| types.is_none_or(|types| types.admits(term)));
 
         context.progress.begin("Scoring terms", Some(terms.len() as u64));
-        let scored = terms.into_par_iter().map(|term| {
-            let mut bridge = Bridge::new(term, literatures, direct);
-            if has_headings && !bridge.records.contains(&0) {
-                bridge.mesh_weight =
-                    Some(mesh_weight(common_headings(&bridge.term, literatures).len(), bridge.records));
-            }
-            bridge.score = if by_mesh { bridge.mesh_weight.unwrap_or(0.0) } else { bridge.score };
-            context.progress.step(1)?;
-            Ok(bridge)
-        });
+        let scored = terms.into_par_iter().map_init(
+            || literatures.common_headings(),
+            |common, term| {
+                let mut bridge = Bridge::new(term, literatures, direct);
+                if has_headings && !bridge.records.contains(&0) {
+                    bridge.mesh_weight = Some(mesh_weight(common(&bridge.term).len(), bridge.records));
+                }
+                bridge.score = if by_mesh { bridge.mesh_weight.unwrap_or(0.0) } else { bridge.score };
+                context.progress.step(1)?;
+                Ok(bridge)
+            },
+        );
         let mut bridges: Vec<Bridge> = scored.collect::<Result<_>>()?;
         bridges.retain(|bridge| !by_mesh || bridge.score > 0.0 || !self.term.is_empty());
         if bridges.is_empty() && self.term.is_empty() {

@@ -6,7 +6,6 @@ use std::ops::Range;
 use lexburst_index::{Passage, Reader};
 use rayon::prelude::*;
 
-use super::list::common_headings;
 use super::{Bridge, SIDES};
 use crate::literature::{Literatures, Term};
 use crate::options::ShownFields;
@@ -52,9 +51,13 @@ impl Line<'_> {
 }
 
 /// A line for each record of a term: side by side, and those with most shared headings first.
-fn lines<'a>(term: &'a Term, literatures: &'a Literatures, reader: &mut Reader) -> Result<Vec<Line<'a>>> {
-    let (common, mut uses) =
-        (common_headings(term, literatures), literatures.spans(term).into_iter().peekable());
+fn lines<'a>(
+    term: &'a Term,
+    common: &[u32],
+    literatures: &'a Literatures,
+    reader: &mut Reader,
+) -> Result<Vec<Line<'a>>> {
+    let mut uses = literatures.spans(term).into_iter().peekable();
     let mut lines = Vec::with_capacity(term.records.len());
     for &record in &term.records {
         let Title { text, tokens } = Title::read(reader, literatures, record)?;
@@ -66,7 +69,8 @@ fn lines<'a>(term: &'a Term, literatures: &'a Literatures, reader: &mut Reader) 
                 _ => spans.push(span),
             }
         }
-        let headings = literatures.headings_of(record).filter(|heading| common.contains(heading));
+        let headings =
+            literatures.headings_of(record).filter(|heading| common.binary_search(heading).is_ok());
         let headings = headings.map(|heading| literatures.heading_name(heading)).collect();
         lines.push(Line { term: &term.name, record, title: text, spans, headings });
     }
@@ -82,10 +86,10 @@ pub(super) fn outcome(
 ) -> Result<Outcome> {
     context.progress.begin("Gathering titles", Some(bridges.len() as u64));
     let all = bridges.par_iter().map_init(
-        || literatures.view.reader(),
-        |reader, bridge| {
+        || (literatures.view.reader(), literatures.common_headings()),
+        |(reader, common), bridge| {
             context.progress.step(1)?;
-            lines(&bridge.term, literatures, reader)
+            lines(&bridge.term, &common(&bridge.term), literatures, reader)
         },
     );
     let (all, labels) = (all.collect::<Result<Vec<_>>>()?, literatures.view.labels()?);
