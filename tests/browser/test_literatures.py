@@ -16,13 +16,18 @@ DROP = """(zone, [name, text]) => {
 
 def export(subject, topics):
     titles = [f"{subject} and {topic}, part {n} {MARKUP}" for topic in topics for n in range(3)]
-    records = [{"id": f"{subject}{n}", "text": text, "mesh": [subject, "Brain"]} for n, text in enumerate(titles)]
+    records = [
+        {"id": f"{subject}{n}", "text": text, "mesh": [subject, "Brain"]} for n, text in enumerate(titles)
+    ]
     return "".join(json.dumps(record) + "\n" for record in records)
 
 
 FILES = {
     "first": ("migraine.jsonl", export("Migraine", ["serotonin", "histamine", "vasospasm", "epilepsy"])),
-    "second": ("zinc.jsonl", export("Zinc", ["serotonin", "histamine", "vasospasm with taurine", "epilepsy"])),
+    "second": (
+        "zinc.jsonl",
+        export("Zinc", ["serotonin", "histamine", "vasospasm with taurine", "epilepsy"]),
+    ),
 }
 
 
@@ -58,7 +63,9 @@ def test_the_whole_loop(page, tmp_path):
             page.get_by_label(f"Tick {name}", exact=True).check()
         page.get_by_label("Name of the group").fill("amine")
         term(page, "Group as").click()
-        expect(page.get_by_role("row").filter(has=term(page, "amine")).locator(".number").first).to_have_text("6")
+        expect(page.get_by_role("row").filter(has=term(page, "amine")).locator(".number").first).to_have_text(
+            "6"
+        )
 
         page.get_by_label("Tick vasospasm", exact=True).check()
         term(page, "Follow 1 bridge").click()
@@ -83,6 +90,8 @@ def test_the_whole_loop(page, tmp_path):
     for name, text in FILES.values():
         (tmp_path / name).write_text(text)
     line = "bridges migraine.jsonl --against zinc.jsonl --stop struck.tsv --map groups.tsv --top 25"
-    printed = subprocess.run([BINARY, *line.split()], cwd=tmp_path, capture_output=True, text=True, check=True)
+    printed = subprocess.run(
+        [BINARY, *line.split()], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
     assert [row.split("\t")[0] for row in printed.stdout.splitlines()[1:]] == shown
     assert "epilepsy" not in shown

@@ -47,7 +47,11 @@ export async function run(order, { signal, progress }) {
 
 /** The edits of two corpora, after any `step`. */
 export async function edits(corpora, step) {
-  const change = step && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(step) };
+  const change = step && {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(step),
+  };
   return (await ask(`edits/${corpora.join("/")}`, change)).json();
 }
 

@@ -16,14 +16,25 @@ const STAGES = [
   ["candidates", "3  Candidates"],
 ];
 /** The options that the loop leaves to the user, and those of them that `discover` lacks. */
-const OFFERED = ["rank", "abstracts", "term_field", "semantic_types", "type", "where", "stem", "subject", "against_subject"];
+const OFFERED = [
+  "rank",
+  "abstracts",
+  "term_field",
+  "semantic_types",
+  "type",
+  "where",
+  "stem",
+  "subject",
+  "against_subject",
+];
 const OF_BRIDGES = ["rank", "subject", "against_subject"];
 const FIRST_BRIDGES = 50;
 
 const only = (page, names) => page.values((name) => names.includes(name));
 
 /** The address's values, without those that belong to one stage. */
-const lasting = (page) => page.values((name) => !["_stage", "_term", "_page", "_sort", "_filter", "_show"].includes(name));
+const lasting = (page) =>
+  page.values((name) => !["_stage", "_term", "_page", "_sort", "_filter", "_show"].includes(name));
 
 function stages(page, stage) {
   const tab = ([name, label]) =>
@@ -36,7 +47,12 @@ function stages(page, stage) {
       },
       label,
     );
-  return h(".toolbar", null, h(".tabs", null, STAGES.map(tab)), h("a.more", { href: page.link(NAME) }, "Other literatures"));
+  return h(
+    ".toolbar",
+    null,
+    h(".tabs", null, STAGES.map(tab)),
+    h("a.more", { href: page.link(NAME) }, "Other literatures"),
+  );
 }
 
 function settings(page) {
@@ -51,36 +67,59 @@ function settings(page) {
 function widening(page, other) {
   const wider = page.parameters.getAll("_wider");
   const use = (files) => page.go(NAME, { ...lasting(page), _stage: "candidates", _wider: files });
-  const chosen = page.parameters.getAll("_via").length > 0 ? "the bridges that you ticked" : `the first ${FIRST_BRIDGES} bridges`;
+  const chosen =
+    page.parameters.getAll("_via").length > 0
+      ? "the bridges that you ticked"
+      : `the first ${FIRST_BRIDGES} bridges`;
   const hint =
     wider.length > 0
       ? "Each file below is the literature of one bridge."
-      : ["These are the terms of ", own(corpusName(other)), ` that ${chosen} lead to. To look further afield, export each bridge's own literature.`];
+      : [
+          "These are the terms of ",
+          own(corpusName(other)),
+          ` that ${chosen} lead to. To look further afield, export each bridge's own literature.`,
+        ];
   return card(
-    { title: "Where to look", hint, tools: wider.length > 0 && h("button", { type: "button", onclick: () => use(null) }, "Remove these files") },
-    dropTarget(page, "Drop the bridges' literatures, one file each", wider, (files) => use([...wider, ...files])),
+    {
+      title: "Where to look",
+      hint,
+      tools:
+        wider.length > 0 && h("button", { type: "button", onclick: () => use(null) }, "Remove these files"),
+    },
+    dropTarget(page, "Drop the bridges' literatures, one file each", wider, (files) =>
+      use([...wider, ...files]),
+    ),
   );
 }
 
 function loop(page, other) {
   const stage = page.get("_stage") ?? "bridges";
-  const shared = only(page, OFFERED.filter((name) => !OF_BRIDGES.includes(name)));
+  const shared = only(
+    page,
+    OFFERED.filter((name) => !OF_BRIDGES.includes(name)),
+  );
   const wider = page.parameters.getAll("_wider");
   const both = { ...only(page, OFFERED), against: other.sources };
   const via = page.get("_via") ? { via: page.get("_via") } : { via_best: FIRST_BRIDGES };
-  const onward = (source) => page.go(NAME, { ...lasting(page), _stage: "candidates", _via: source, _wider: null });
+  const onward = (source) =>
+    page.go(NAME, { ...lasting(page), _stage: "candidates", _via: source, _wider: null });
   const names = [corpusName(page.corpus), corpusName(other)];
   const lists = {
     bridges: { command: "bridges", options: both, titles: both, names, onward },
     candidates: {
       command: "discover",
-      options: wider.length > 0 ? { ...shared, against: wider } : { ...shared, against: other.sources, ...via },
+      options:
+        wider.length > 0 ? { ...shared, against: wider } : { ...shared, against: other.sources, ...via },
       titles: { ...shared, against: wider.length > 0 ? wider : other.sources },
       names: [names[0], wider.length > 0 ? "The bridges' literatures" : names[1]],
     },
   };
   const step = (body) => edits([page.corpus.id, other.id], body);
-  const direct = { ...only(page, ["where", "abstracts", "stem", "subject", "against_subject"]), against: other.sources, direct: true };
+  const direct = {
+    ...only(page, ["where", "abstracts", "stem", "subject", "against_subject"]),
+    against: other.sources,
+    direct: true,
+  };
   return [
     heading("Link literatures", names.join(" and ")),
     stages(page, stage),
@@ -88,7 +127,14 @@ function loop(page, other) {
     stage === "candidates" && widening(page, other),
     stage in lists
       ? load(h(".stack"), page, async () => workbench(page, lists[stage], await step(), step))
-      : [h("p.hint", null, prose("Records that are in both, or name both subjects. If there are many, the link is known.")), result(page, page.order("bridges", direct))],
+      : [
+          h(
+            "p.hint",
+            null,
+            prose("Records that are in both, or name both subjects. If there are many, the link is known."),
+          ),
+          result(page, page.order("bridges", direct)),
+        ],
   ];
 }
 

@@ -26,7 +26,8 @@ pub(super) enum Step {
 fn folder() -> Result<PathBuf> {
     let named = std::env::var_os("LEXBURST_HOME").map(PathBuf::from);
     let home = named.or_else(|| Some(std::env::home_dir()?.join(".lexburst")));
-    let home = home.ok_or_else(|| Error::Unsuitable("set LEXBURST_HOME to a folder in which to keep edits".into()))?;
+    let home =
+        home.ok_or_else(|| Error::Unsuitable("set LEXBURST_HOME to a folder in which to keep edits".into()))?;
     Ok(home.join("edits"))
 }
 
@@ -64,12 +65,15 @@ pub(super) fn of(corpora: [usize; 2], step: Option<Step>, app: &App) -> Result<V
     let [stop, map] = lists.files()?;
     let offer = |name: &str, bytes: Vec<u8>, is_empty: bool| -> Result<Value> {
         // The name follows the contents, because the answers to jobs are kept by their options.
-        let source = format!("~{:08x}/{name}", BuildHasherDefault::<DefaultHasher>::new().hash_one(&bytes) as u32);
+        let source =
+            format!("~{:08x}/{name}", BuildHasherDefault::<DefaultHasher>::new().hash_one(&bytes) as u32);
         if let Some(path) = app.files.place(source.as_ref()) {
             path.parent().map(fs::create_dir_all).transpose()?;
             replace_file(&path, &bytes)?;
         }
-        Ok(json!({"source": (!is_empty).then_some(source), "name": name, "text": String::from_utf8_lossy(&bytes)}))
+        Ok(
+            json!({"source": (!is_empty).then_some(source), "name": name, "text": String::from_utf8_lossy(&bytes)}),
+        )
     };
     Ok(json!({
         "stop": offer("struck.tsv", stop, lists.struck.is_empty())?,

@@ -3,11 +3,13 @@
 //! Each answers from one search of a view that the [`Corpus`] keeps, and so at once.
 
 mod document;
+mod edits;
 mod fields;
 mod rates;
 mod word;
 
 pub use document::{Document, Page};
+pub use edits::{Edit, Edits, Lists};
 pub use fields::{FieldOutline, fields};
 use lexburst_index::{Hit, Matcher, Parts, Query, View};
 pub use rates::Rate;

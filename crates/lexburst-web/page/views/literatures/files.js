@@ -9,14 +9,28 @@ import { corpusName } from "../open.js";
 
 /** A place to drop or choose files. `take(sources, watch)` gets them once the server has them. */
 export function dropTarget(page, label, present, take) {
-  const status = h("div", null, present.length > 0 && h(".chips", null, present.map((name) => h("span.chip", null, own(givenName(name))))));
+  const status = h(
+    "div",
+    null,
+    present.length > 0 &&
+      h(
+        ".chips",
+        null,
+        present.map((name) => h("span.chip", null, own(givenName(name)))),
+      ),
+  );
   const send = (found) =>
     load(status, page, async (watch) => {
       const sources = await upload(await found, watch);
       if (sources.length === 0) throw new Failure("there are no files in that");
       return take(sources, watch);
     });
-  const picker = h("input", { type: "file", hidden: true, multiple: true, onchange: () => send(chosenFiles(picker)) });
+  const picker = h("input", {
+    type: "file",
+    hidden: true,
+    multiple: true,
+    onchange: () => send(chosenFiles(picker)),
+  });
   const ondrop = (event) => {
     event.preventDefault();
     send(droppedFiles(event.dataTransfer));
@@ -46,13 +60,17 @@ export function setUp(page, view) {
     choose(side, (page.corpora[result.id] = result));
   };
   const side = (label, n) => {
-    const already = [["", "Or one that is open"], ...page.corpora.map((corpus) => [String(corpus.id), corpusName(corpus)])];
+    const already = [
+      ["", "Or one that is open"],
+      ...page.corpora.map((corpus) => [String(corpus.id), corpusName(corpus)]),
+    ];
     const onchange = ({ target }) => choose(n, page.corpora[target.value]);
     return h(
       ".stack",
       null,
       dropTarget(page, label, [], (files, watch) => open(n, files, watch)),
-      page.corpora.length > 0 && select({ "aria-label": `${label}, from those that are open`, onchange }, already),
+      page.corpora.length > 0 &&
+        select({ "aria-label": `${label}, from those that are open`, onchange }, already),
       shown[n],
     );
   };
@@ -60,7 +78,11 @@ export function setUp(page, view) {
     heading(
       "Link literatures",
       "What do two subjects have in common?",
-      h("p.lead", null, "Search PubMed for each subject, save the results in PubMed format, and drop the two files here. Any other corpus of titles serves too."),
+      h(
+        "p.lead",
+        null,
+        "Search PubMed for each subject, save the results in PubMed format, and drop the two files here. Any other corpus of titles serves too.",
+      ),
     ),
     h(".halves", null, ["The first literature", "The second literature"].map(side)),
   ];

@@ -11,8 +11,16 @@ import { titles } from "./titles.js";
 const ROWS = 25;
 const TYPING_PAUSE = 200;
 const FIGURES = {
-  bridges: [["target_docs", "first"], ["reference_docs", "second"], ["score", "score"]],
-  discover: [["bridges", "bridges"], ["direct_docs", "direct"], ["score", "score"]],
+  bridges: [
+    ["target_docs", "first"],
+    ["reference_docs", "second"],
+    ["score", "score"],
+  ],
+  discover: [
+    ["bridges", "bridges"],
+    ["direct_docs", "direct"],
+    ["score", "score"],
+  ],
 };
 
 const button = (label, onclick, more) => h("button", { type: "button", onclick, ...more }, label);
@@ -20,7 +28,12 @@ const button = (label, onclick, more) => h("button", { type: "button", onclick, 
 /** The edits that hold, each of which a click takes back, and the files that they make. */
 function editsMade({ lists, stop, map }, edit) {
   const chip = (label, title, step) =>
-    h("button.chip", { type: "button", title, "aria-label": `${title}: ${label}`, onclick: () => edit(step) }, own(label), "×");
+    h(
+      "button.chip",
+      { type: "button", title, "aria-label": `${title}: ${label}`, onclick: () => edit(step) },
+      own(label),
+      "×",
+    );
   const download = ({ source, name, text }, option) =>
     source &&
     button(`Save ${name}, for --${option}`, () => {
@@ -29,9 +42,15 @@ function editsMade({ lists, stop, map }, edit) {
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     });
   const struck = lists.struck.map((term) => chip(term, "Put back", { restore: [term] }));
-  const groups = Object.entries(lists.groups).map(([name, members]) => chip(`${name} = ${members.join(" + ")}`, "Ungroup", { ungroup: name }));
+  const groups = Object.entries(lists.groups).map(([name, members]) =>
+    chip(`${name} = ${members.join(" + ")}`, "Ungroup", { ungroup: name }),
+  );
   return card(
-    { title: "Your edits", hint: "They are kept on this computer, and return whenever you open these two literatures.", tools: [download(stop, "stop"), download(map, "map")] },
+    {
+      title: "Your edits",
+      hint: "They are kept on this computer, and return whenever you open these two literatures.",
+      tools: [download(stop, "stop"), download(map, "map")],
+    },
     struck.length > 0 && [h("h3", null, "Struck out"), h(".chips", null, struck)],
     groups.length > 0 && [h("h3", null, "Groups"), h(".chips", null, groups)],
     struck.length + groups.length === 0 && nothing("None yet."),
@@ -41,17 +60,33 @@ function editsMade({ lists, stop, map }, edit) {
 /** `list` is `{command, options, titles, names, onward}`; `step(edit)` changes the edits and gives them. */
 export function workbench(page, list, edits, step) {
   const ticked = new Set();
-  const [body, tools, actions, beside, made, trouble] = [h("div"), h(".tools"), h(".toolbar"), h(".stack"), h("div"), h("div")];
-  const edited = (options) => ({ ...options, ...(edits.stop.source && { stop: edits.stop.source }), ...(edits.map.source && { map: edits.map.source }) });
+  const [body, tools, actions, beside, made, trouble] = [
+    h("div"),
+    h(".tools"),
+    h(".toolbar"),
+    h(".stack"),
+    h("div"),
+    h("div"),
+  ];
+  const edited = (options) => ({
+    ...options,
+    ...(edits.stop.source && { stop: edits.stop.source }),
+    ...(edits.map.source && { map: edits.map.source }),
+  });
   const order = () => page.order(list.command, edited(list.options));
 
-  const attempt = (work) => work().then(() => fill(trouble), (error) => fill(trouble, failure(error)));
+  const attempt = (work) =>
+    work().then(
+      () => fill(trouble),
+      (error) => fill(trouble, failure(error)),
+    );
   const edit = (change) =>
     attempt(async () => {
-      const gone = change.strike ?? change.group?.[1] ?? [];
+      const gone = typeof change === "string" ? [] : (change.strike ?? change.group?.[1] ?? []);
       edits = await step(change);
       gone.forEach((term) => ticked.delete(term));
-      if (gone.includes(page.get("_term")) || change.ungroup === page.get("_term")) page.remember({ _term: change.group?.[0] });
+      if (gone.includes(page.get("_term")) || (change.ungroup && change.ungroup === page.get("_term")))
+        page.remember({ _term: change.group?.[0] });
       drawAll();
     });
   const group = (event) => {
@@ -71,14 +106,24 @@ export function workbench(page, list, edits, step) {
     name.placeholder = [...ticked][0] ?? "Name";
     fill(
       actions,
-      button(ticked.size > 0 ? `Strike out ${ticked.size}` : "Strike out", () => edit({ strike: [...ticked] }), { disabled: ticked.size === 0 }),
+      button(
+        ticked.size > 0 ? `Strike out ${ticked.size}` : "Strike out",
+        () => edit({ strike: [...ticked] }),
+        { disabled: ticked.size === 0 },
+      ),
       h("form.control", { onsubmit: group }, h("button", { disabled: ticked.size < 2 }, "Group as"), name),
-      list.onward && h("button.primary", { type: "button", onclick: onward }, ticked.size > 0 ? `Follow ${counted(ticked.size, "bridge")}` : "Go on to candidates"),
+      list.onward &&
+        h(
+          "button.primary",
+          { type: "button", onclick: onward },
+          ticked.size > 0 ? `Follow ${counted(ticked.size, "bridge")}` : "Go on to candidates",
+        ),
     );
   };
   const pick = (term) => {
     page.remember({ _term: term });
-    for (const one of body.querySelectorAll("button.term")) one.setAttribute("aria-pressed", String(one.textContent === term));
+    for (const one of body.querySelectorAll("button.term"))
+      one.setAttribute("aria-pressed", String(one.textContent === term));
     drawTitles();
     beside.scrollIntoView({ block: "nearest" });
   };
@@ -91,10 +136,43 @@ export function workbench(page, list, edits, step) {
     return h(
       "tr",
       null,
-      h("td", null, h("input", { type: "checkbox", checked: ticked.has(row.term), "aria-label": `Tick ${row.term}`, onchange })),
-      h("td.text", { title: row.via ?? row.types }, h("button.term", { type: "button", "aria-pressed": isPicked, onclick: () => pick(row.term) }, own(row.term))),
-      FIGURES[list.command].map(([column]) => h("td.number", null, number(row[column], column === "score" ? 2 : 0))),
-      h("td", null, h("button.quiet", { type: "button", "data-key": place, "aria-label": `Strike out ${row.term}`, title: "Strike out", onclick: () => edit({ strike: [row.term] }) }, "×")),
+      h(
+        "td",
+        null,
+        h("input", {
+          type: "checkbox",
+          checked: ticked.has(row.term),
+          "aria-label": `Tick ${row.term}`,
+          onchange,
+        }),
+      ),
+      h(
+        "td.text",
+        { title: row.via ?? row.types },
+        h(
+          "button.term",
+          { type: "button", "aria-pressed": isPicked, onclick: () => pick(row.term) },
+          own(row.term),
+        ),
+      ),
+      FIGURES[list.command].map(([column]) =>
+        h("td.number", null, number(row[column], column === "score" ? 2 : 0)),
+      ),
+      h(
+        "td",
+        null,
+        h(
+          "button.quiet",
+          {
+            type: "button",
+            "data-key": place,
+            "aria-label": `Strike out ${row.term}`,
+            title: "Strike out",
+            onclick: () => edit({ strike: [row.term] }),
+          },
+          "×",
+        ),
+      ),
     );
   };
   const drawList = () => {
@@ -102,20 +180,49 @@ export function workbench(page, list, edits, step) {
     load(body, page, async (watch) => {
       const current = Math.max(1, parseInt(page.get("_page"), 10) || 1);
       const filter = page.get("_filter") && `term~${page.get("_filter")}`;
-      const { job, total, rows } = await table(order(), { filter, offset: (current - 1) * ROWS, limit: ROWS }, watch);
+      const { job, total, rows } = await table(
+        order(),
+        { filter, offset: (current - 1) * ROWS, limit: ROWS },
+        watch,
+      );
       const meanings = new Map(page.command(list.command).columns);
-      const heads = FIGURES[list.command].map(([column, label]) => h("th.number", { scope: "col", title: meanings.get(column) }, label));
+      const heads = FIGURES[list.command].map(([column, label]) =>
+        h("th.number", { scope: "col", title: meanings.get(column) }, label),
+      );
       const turn = (to) => {
         page.remember({ _page: to });
         drawList();
       };
       // The control that was used is drawn anew, and should keep the keyboard.
-      setTimeout(() => key && document.activeElement === document.body && body.closest(".card").querySelector(`[data-key="${key}"]`)?.focus());
+      setTimeout(
+        () =>
+          key &&
+          document.activeElement === document.body &&
+          body.closest(".card").querySelector(`[data-key="${key}"]`)?.focus(),
+      );
       return [
         rows.length === 0
           ? nothing("There is no such term.")
-          : h(".scroller", null, h("table", null, h("thead", null, h("tr", null, h("td"), h("th.text", { scope: "col" }, "term"), heads, h("td"))), h("tbody", null, rows.map(line)))),
-        h(".table-foot", null, h("span", { role: "status" }, counted(total, "term")), pager(current, Math.ceil(total / ROWS), turn)),
+          : h(
+              ".scroller",
+              null,
+              h(
+                "table",
+                null,
+                h(
+                  "thead",
+                  null,
+                  h("tr", null, h("td"), h("th.text", { scope: "col" }, "term"), heads, h("td")),
+                ),
+                h("tbody", null, rows.map(line)),
+              ),
+            ),
+        h(
+          ".table-foot",
+          null,
+          h("span", { role: "status" }, counted(total, "term")),
+          pager(current, Math.ceil(total / ROWS), turn),
+        ),
         notes(job.notes),
         commandLine(job),
       ];
@@ -124,7 +231,11 @@ export function workbench(page, list, edits, step) {
   const drawTitles = () => {
     const term = page.get("_term");
     const wanted = term && page.order("bridges", { ...edited(list.titles), titles: true, term });
-    load(beside, page, async () => (wanted ? titles(page, wanted, list.names) : card({ title: "Titles" }, nothing("Pick a term to read its titles on both sides."))));
+    load(beside, page, async () =>
+      wanted
+        ? titles(page, wanted, list.names)
+        : card({ title: "Titles" }, nothing("Pick a term to read its titles on both sides.")),
+    );
   };
   const drawAll = () => {
     drawList();
@@ -147,7 +258,14 @@ export function workbench(page, list, edits, step) {
       drawList();
     }, TYPING_PAUSE);
   };
-  const filter = h("input", { type: "search", dir: "auto", value: page.get("_filter"), placeholder: "Find a term", "aria-label": "Find a term", oninput });
+  const filter = h("input", {
+    type: "search",
+    dir: "auto",
+    value: page.get("_filter"),
+    placeholder: "Find a term",
+    "aria-label": "Find a term",
+    oninput,
+  });
   drawAll();
   const title = list.onward ? "B-list" : "A-list";
   return [h(".workbench", null, card({ title, tools }, actions, trouble, filter, body), beside), made];

@@ -28,7 +28,11 @@ function side(page, order, name, otherSide) {
         null,
         own(row.doc),
         row.side === "both" && h("span.badge", null, "in both"),
-        row.shared_headings?.split("; ").map((heading) => h("mark.shared", { title: "A heading that the other side has too" }, own(heading))),
+        row.shared_headings
+          ?.split("; ")
+          .map((heading) =>
+            h("mark.shared", { title: "A heading that the other side has too" }, own(heading)),
+          ),
       ),
     );
   const turn = (current) =>
