@@ -71,7 +71,7 @@ impl Memory {
     pub fn for_a_pass(self, total: u64) -> u64 {
         const MOST_PASSES: u64 = 128;
         const LEAST_BYTES: u64 = 1 << 20;
-        self.percent(35).max(total / MOST_PASSES).max(LEAST_BYTES)
+        self.percent(50).max(total / MOST_PASSES).max(LEAST_BYTES)
     }
 }
 

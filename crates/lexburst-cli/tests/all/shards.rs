@@ -35,8 +35,10 @@ fn unfinished() -> Scratch {
     let scratch = Scratch::new();
     scratch.write_records("a.jsonl", numbered(0..30));
     // Far enough on for the documents before it to be in shards by the time it is read.
-    let long = json!({"id": "long", "text": "a ".repeat(20_000_000)});
-    scratch.write("b.jsonl", format!("{long}\n")).write("c.jsonl", "{\"text\": \"sound\"}\n{broken\n");
+    let long = |word| json!({"text": format!("{word:1000}").repeat(1100)});
+    scratch
+        .write_records("b.jsonl", ('a'..='h').map(long))
+        .write("c.jsonl", "{\"text\": \"sound\"}\n{broken\n");
     let run = scratch.run(&[&IN_TENS[..], &["b.jsonl", "c.jsonl", "--threads", "1"]].concat());
     run.fails(1, &["c.jsonl", "finished shards are kept"]);
     assert!(!scratch.path("a.lxb").exists());
@@ -80,7 +82,7 @@ fn a_large_vocabulary_ends_shards_in_the_same_places_on_any_number_of_threads() 
 fn a_rerun_takes_up_finished_shards() {
     let scratch = unfinished();
     let run = scratch.run(&[&IN_TENS[..], &["b.jsonl", "c.jsonl", "--skip-bad"]].concat());
-    run.says(&["took up", "1 broken record", "32 documents"]).output();
+    run.says(&["took up", "1 broken record", "39 documents"]).output();
     let list = |corpus: &[&str]| scratch.run(&[&["freq"], corpus].concat()).output().to_owned();
     assert!(list(&["a.lxb"]) == list(&["a.jsonl", "b.jsonl", "c.jsonl", "--skip-bad"]));
     assert!(hidden_in(&scratch).is_empty());

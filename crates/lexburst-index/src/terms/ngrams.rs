@@ -136,7 +136,8 @@ fn common_extensions(
     progress: &dyn Progress,
 ) -> Result<Vec<Extension>, Error> {
     let min_count = u32::try_from(rules.min_count).unwrap_or(u32::MAX);
-    let most_bytes = usize::try_from(rules.memory.for_a_pass(0)).unwrap_or(usize::MAX);
+    // The rest is for what the tables yield, which is gathered while they are still there.
+    let most_bytes = usize::try_from(rules.memory.for_a_pass(0) * 2 / 3).unwrap_or(usize::MAX);
     let (mut common, mut tables) = (Vec::new(), 0..TABLES);
     while !tables.is_empty() {
         let done = if tables.start > 0 {
