@@ -1,4 +1,4 @@
-"""Every method beside scikit-learn, and each use of burstiness beside its rival: prints the classify page's tables."""
+"""Prints the classification page's tables: each method beside scikit-learn, and each use of burstiness."""
 
 import csv
 import functools

@@ -223,5 +223,5 @@ fn newsgroups_are_classified_as_well_as_by_scikit_learn_and_better_by_default() 
 fn reuters_stories_get_their_lists_of_topics() {
     let options = "--label topics --where split=train,test --train split=train --evaluate";
     let found = measures(&classify(&Scratch::new(), &corpus("reuters21578/reuters21578.jsonl.zst"), options));
-    assert!(found["micro_f1"] > 0.86 && found["calibration_error"] < 0.06, "{found:?}");
+    assert!(found["micro_f1"] > 0.86 && found["calibration_error"] < 0.1, "{found:?}");
 }

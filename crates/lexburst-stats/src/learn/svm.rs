@@ -16,8 +16,6 @@ const MOST_PASSES: usize = 1000;
 pub struct Svm {
     /// `C`: what errors cost, against large weights.
     pub cost: f32,
-    /// Whether a class and the rest count equally, however many rows each has.
-    pub balanced: bool,
     /// Training stops when no row's margin is further than about this from where it should be.
     pub tolerance: f32,
     /// The seed of the order in which rows are visited.
@@ -26,7 +24,7 @@ pub struct Svm {
 
 impl Default for Svm {
     fn default() -> Self {
-        Self { cost: 1.0, balanced: false, tolerance: 0.05, seed: 0 }
+        Self { cost: 1.0, tolerance: 0.05, seed: 0 }
     }
 }
 
@@ -34,8 +32,6 @@ impl Default for Svm {
 struct Example {
     row: u32,
     sign: f32,
-    /// The squared loss as a term on the diagonal of the dual.
-    ridge: f32,
     curvature: f32,
     multiplier: f32,
 }
@@ -65,13 +61,11 @@ impl Svm {
     }
 
     fn separate(&self, rows: &Csr<f32>, squares: &[f32], members: &[bool], item: u64) -> (Vec<f32>, f32) {
-        let inside = members.iter().filter(|&&member| member).count();
+        // The squared loss is a term on the diagonal of the dual.
+        let ridge = 0.5 / self.cost;
         let example = |(row, &member): (u32, &bool)| {
-            let alike = if member { inside } else { members.len() - inside };
-            let share = if self.balanced { members.len() as f32 / (2 * alike) as f32 } else { 1.0 };
-            let ridge = 0.5 / (self.cost * share);
             let curvature = squares[row as usize] + 1.0 + ridge;
-            Example { row, sign: if member { 1.0 } else { -1.0 }, ridge, curvature, multiplier: 0.0 }
+            Example { row, sign: if member { 1.0 } else { -1.0 }, curvature, multiplier: 0.0 }
         };
         let mut examples: Vec<Example> = (0..).zip(members).map(example).collect();
         let (mut weights, mut bias) = (vec![0.0; rows.width()], 0.0);
@@ -85,8 +79,7 @@ impl Svm {
             while at < active {
                 let example = &mut examples[at];
                 let row = rows.row(example.row as usize);
-                let slope =
-                    example.sign * (row.dot(&weights) + bias) - 1.0 + example.ridge * example.multiplier;
+                let slope = example.sign * (row.dot(&weights) + bias) - 1.0 + ridge * example.multiplier;
                 if example.multiplier > 0.0 || slope < 0.0 {
                     worst = worst.max(slope.abs());
                     let change = (-slope / example.curvature).max(-example.multiplier);

@@ -11,8 +11,10 @@ use super::{Learning, Method, gaps};
 use crate::labels::Labels;
 use crate::{Context, Error, Result, matrix};
 
-/// The most weights that a model may have, which take 4 GB.
-const MOST_WEIGHTS: usize = 1 << 30;
+/// The most weights that a model may have, unless the memory budget allows more.
+const MOST_WEIGHTS: u64 = 1 << 28;
+/// While a model is being learnt.
+const BYTES_A_WEIGHT: u64 = 12;
 /// In the combined method. N-grams are rarer than words and as many, so at full weight they drown them.
 const PHRASE_WEIGHT: f64 = 0.5;
 /// A closer fit of the combined method's SVM takes half as long again, and predicts no better.
@@ -117,10 +119,12 @@ impl<'a> Learner<'a> {
     /// Fits to documents whose columns are `terms`.
     pub fn fit(&self, documents: &Documents, terms: Vec<u32>, classes: &Classes) -> Result<Fitted> {
         let Self { learning, context, .. } = self;
-        if terms.len() * classes.count() > MOST_WEIGHTS {
+        if (terms.len() * classes.count()) as u64
+            > MOST_WEIGHTS.max(context.memory.percent(100) / BYTES_A_WEIGHT)
+        {
             let [terms, classes] = [terms.len(), classes.count()].map(|n| thousands(n as u64));
             return Err(Error::Unsuitable(format!(
-                "{classes} classes of {terms} terms make too large a model; check --label, or see --min-docs and --max-terms"
+                "{classes} classes of {terms} terms make too large a model; check --label, or see --max-terms and --memory"
             )));
         }
         context.progress.step(0)?;

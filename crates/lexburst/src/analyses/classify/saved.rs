@@ -1,7 +1,6 @@
 //! A model as a file.
 
 use lexburst_index::View;
-use lexburst_read::Input;
 use lexburst_stats::learn::Odds;
 use serde::{Deserialize, Serialize};
 
@@ -31,17 +30,7 @@ pub(super) struct Saved {
 
 /// How the terms of a saved model were made.
 pub(super) fn recipe(source: &Source, context: &Context) -> Result<Recipe> {
-    STORED.read(&bytes(source, context)?, &source.to_string())
-}
-
-fn bytes(source: &Source, context: &Context) -> Result<Vec<u8>> {
-    match context.files.resolve(source)? {
-        Input::Path(path) => {
-            std::fs::read(path).map_err(|cause| Error::Unsuitable(format!("cannot read {source}: {cause}")))
-        }
-        Input::Bytes { bytes, .. } => Ok(bytes.to_vec()),
-        _ => Err(Error::Usage("--model must be a file".into())),
-    }
+    STORED.read(&source.bytes(context.files)?, &source.to_string())
 }
 
 impl Saved {
@@ -55,7 +44,7 @@ impl Saved {
     }
 
     pub fn read(source: &Source, context: &Context) -> Result<Self> {
-        let saved: Self = STORED.read(&bytes(source, context)?, &source.to_string())?;
+        let saved: Self = STORED.read(&source.bytes(context.files)?, &source.to_string())?;
         let (model, classes) = (&saved.model, saved.model.classes.len());
         let is_whole = classes > 0
             && model.scorer.has_shape(saved.terms.len(), classes, model.is_exclusive())
