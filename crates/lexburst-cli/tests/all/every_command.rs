@@ -21,7 +21,22 @@ fn required(about: &About) -> Vec<String> {
     all.remove(about.name).into_iter().flatten().map(located).collect()
 }
 
-fn run(scratch: &Scratch, about: &About, corpus: &[&str], options: &[&str]) -> Run {
+/// The example with something for every command to find: a post, other cases and forms of *sea*, and fields
+/// to serve as units and as terms.
+pub fn sample() -> Vec<serde_json::Value> {
+    let mut all = records(&example());
+    for (number, record) in all.iter_mut().enumerate() {
+        let text = record["text"].as_str().unwrap().to_owned();
+        record["words"] = json!(Vec::from_iter(text.split_whitespace().take(30)));
+        record["pair"] = json!(format!("{} {}", record["section"], number / 10));
+        if number % 5 == 0 {
+            record["text"] = json!(text + " Norvex Corp chairman Jane Roe knows the seas. Sea Gulls do too.");
+        }
+    }
+    all
+}
+
+pub fn run(scratch: &Scratch, about: &About, corpus: &[&str], options: &[&str]) -> Run {
     let required = required(about);
     scratch
         .run(&[&[about.name], corpus, &Vec::from_iter(required.iter().map(String::as_str)), options].concat())
@@ -50,7 +65,7 @@ fn help_names_every_column_in_order() {
 fn threads_and_shards_change_no_byte() {
     let scratch = Scratch::new();
     // Enough copies for the work to be shared between threads.
-    let all: Vec<_> = records(&example()).into_iter().cycle().take(85 * 14).collect();
+    let all: Vec<_> = sample().into_iter().cycle().take(85 * 14).collect();
     scratch.write_records("all.jsonl", all.clone());
     scratch.write_records("a.jsonl", all[..500].to_vec()).write_records("b.jsonl", all[500..].to_vec());
     for (text, index, shards) in [("a.jsonl", "a.lxb", "3 shards"), ("b.jsonl", "b.lxb", "4 shards")] {
@@ -65,19 +80,10 @@ fn threads_and_shards_change_no_byte() {
 }
 
 #[test]
-fn the_options_of_the_view_apply() {
+fn a_saved_index_and_its_files_agree() {
     let scratch = Scratch::new();
-    scratch.write("map.tsv", "variant\tterm\nsea wall\tseawall\ngull\tbird\nthe\ta\nand\ta\n");
     scratch.run(&["index", &example(), "-o", "a.lxb"]).output();
     for about in analyses() {
-        let plain = run(&scratch, about, &["a.lxb"], &[]);
-        for options in [&["--where", "date>=1994-09-30"][..], &["--map", "map.tsv"]] {
-            assert!(
-                run(&scratch, about, &["a.lxb"], options).output() != plain.output(),
-                "{} {options:?}",
-                about.name
-            );
-        }
         for options in [
             &["--segment", "paragraph", "--keep-case"][..],
             &["--stem", "english", "--stop", "english", "--ngrams", "1-2"],

@@ -16,6 +16,7 @@ mod distributions;
 mod docs;
 mod events;
 mod every_command;
+mod every_option;
 mod extract;
 mod freq;
 mod groups;
