@@ -88,7 +88,7 @@ fn a_model_remembers_how_its_terms_were_made() {
     assert_eq!(classify(&scratch, "test.jsonl", "--model a.model").output(), direct.output());
 
     scratch.run(&["index", "test.jsonl", "-o", "a.lxb"]).output();
-    classify(&scratch, "a.lxb", "--model a.model").fails(1, &["--tokenizer letters"]);
+    classify(&scratch, "a.lxb", "--model a.model").fails(1, &["--tokenizer words", "use letters"]);
     classify(&scratch, "test.jsonl", "--model a.model --stem porter").fails(2, &["--stem"]);
     classify(&scratch, "test.jsonl", "--model a.model --method svm").fails(2, &["learns nothing"]);
     classify(&scratch, "test.jsonl", "--model all.jsonl").fails(1, &["not a classifier"]);
@@ -119,14 +119,13 @@ fn models_of_format_1_still_predict() {
 fn cross_validation_keeps_a_unit_together() {
     // Each speaker has a word of their own, and nothing else tells the sides apart.
     let scratch = Scratch::new();
-    let speech =
-        |n: usize| json!({"text": format!("well w{0} w{0} yes", n % 20), "speaker": n % 20, "side": n % 2});
+    let speech = |n: usize| json!({"text": format!("well w{0} w{0} yes", n % 20), "n": n, "speaker": n % 20, "side": n % 2});
     scratch.write_records("a.jsonl", (0..120).map(speech));
     let evaluated =
         |options| measures(&classify(&scratch, "a.jsonl", &format!("--label side --evaluate {options}")));
     assert_eq!((evaluated("")["accuracy"], evaluated("--unit speaker")["accuracy"]), (1.0, 0.5));
     assert!((evaluated("--unit speaker --folds 10")["log_loss"] - 2f64.ln()).abs() < 0.02);
-    let run = classify(&scratch, "a.jsonl", "--label side --unit speaker --train id<=100");
+    let run = classify(&scratch, "a.jsonl", "--label side --unit speaker --train n<100");
     assert_eq!(run.says(&["same `speaker`"]).rows().len(), 20);
 }
 
