@@ -138,7 +138,7 @@ impl Analysis for Cluster {
             ("measure", "With --evaluate: nmi, ari (the adjusted Rand index), purity and documents"),
             ("value", "Its value"),
         ],
-        minor_columns: &["cohesion", "similarity", "label_share", "typical_doc"],
+        minor_columns: &["cohesion", "similarity", "label_share"],
         figure: Some("a dendrogram"),
     };
 
