@@ -57,7 +57,7 @@ def measure(bench: Bench, path: Path, options: list[str]) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=5)
+    parser.add_argument("--draws", type=int, default=4)
     parser.add_argument("--method", action="append", help="only this one; may be repeated")
     options = parser.parse_args()
     bench = Bench()

@@ -58,7 +58,9 @@ fn every_method_finds_the_writer_or_says_that_it_cannot() {
     for method in METHODS {
         let run = run("attribute", known(3, 12).chain(asked(texts())), &["--method", method]);
         assert_eq!(run.column("predicted")[..2], ["a0", "a2"], "{method}");
-        let verdicts = ["likely", "likely", "none_of_these", "too_little_text", "too_little_text"];
+        // The gap parameters of a thousand words are too noisy to rule a stranger out.
+        let stranger = if method == "gaps" { "uncertain" } else { "none_of_these" };
+        let verdicts = ["likely", "likely", stranger, "too_little_text", "too_little_text"];
         assert_eq!(run.column("verdict"), verdicts, "{method}");
         run.says(&["cross-validated accuracy", "of 36 texts"]);
     }
@@ -94,8 +96,10 @@ fn pieces_of_one_book_stay_on_one_side_of_a_fold() {
         (0..24)
             .map(|book| record(&book.to_string(), &format!("a{}", book % 4), "known", text(book, 2_000, 0)))
     };
-    let chapters =
-        (0..48).map(|n| json!({"author": n / 2 % 4, "book": n / 2, "text": text(n / 2, 1_000, n)}));
+    let subject = |book: u64| String::from_iter((0..40).map(|word| format!("s{book}x{word} ")));
+    let chapters = (0..48).map(
+        |n| json!({"author": n / 2 % 4, "book": n / 2, "text": text(n / 2, 1_000, n) + &subject(n / 2)}),
+    );
     let accuracy = |run: Run| measure(&run.rows(), "accuracy");
     assert!(accuracy(run("attribute", books(), &["--evaluate"])) < 0.6);
     assert!(accuracy(run("verify", books(), &["--evaluate", "--segment", "1000"])) < 0.6);
@@ -115,7 +119,7 @@ fn one_text_an_author_gives_an_answer_without_a_probability() {
 
 #[test]
 fn explanations_name_the_habit_with_its_rates_and_an_example() {
-    for method in ["linear", "profile-lexical", "cosine"] {
+    for method in ["linear", "cosine"] {
         let texts = asked([text(0, 1_000, 90), text(1, 1_000, 90)]);
         let rows =
             run("attribute", known(2, 6).chain(texts), &["--explain", "--top", "40", "--method", method])

@@ -39,7 +39,8 @@ fn a_novel_goes_to_its_author_or_without_them_to_no_one() {
     scratch.run(&["index", &corpus(NOVELS), "-o", "a.lxb"]).output();
     let attribute =
         |options: &[&str]| scratch.run(&[&["attribute", "a.lxb", "--label", "author"], options].concat());
-    let present = attribute(&["--evaluate"]).rows();
+    // Several books at a time, which is harder than one, and quicker.
+    let present = attribute(&["--evaluate", "--folds", "7"]).rows();
     assert!(
         measure(&present, "documents") == 24.0 && measure(&present, "accuracy") > 22.5 / 24.0,
         "{present:?}"

@@ -63,8 +63,9 @@ impl Parser {
     }
 
     pub fn tag(&self, passage: &Passage) -> Vec<Tagged> {
-        let mut tagged = Vec::new();
-        for sentence in self.pipeline.annotate(&passage.text, self.layers) {
+        // Line breaks are the typesetter's, and must not end sentences.
+        let (mut tagged, text) = (Vec::new(), passage.text.replace(['\n', '\r'], " "));
+        for sentence in self.pipeline.annotate(&text, self.layers) {
             for (token, mark) in sentence.tokens.iter().zip(iob(&sentence.chunks, sentence.tokens.len())) {
                 let tag = Label::new(if token.xpos.is_empty() { token.upos } else { token.xpos });
                 let outside = self.layers.chunks.then_some(tag);

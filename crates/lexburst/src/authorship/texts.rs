@@ -131,15 +131,17 @@ fn pieces(
             before,
             words: end - before,
             symbols: symbols(&passage, &terms[words]),
-            sentences: starts
-                .filter(|(_, before)| before.contains(Breaks::SENTENCE))
-                .map(|(n, _)| n)
-                .collect(),
+            sentences: starts.filter(|(_, before)| is_full_stop(**before)).map(|(n, _)| n).collect(),
             syntax: extras.syntax.map(|parser| parser.tag(&passage)).unwrap_or_default(),
             gap_fits: Mutex::default(),
         })
     };
     (0..count).map(piece).collect()
+}
+
+/// A blank line starts a sentence too, but in double-spaced text that would measure the lines.
+fn is_full_stop(before: Breaks) -> bool {
+    before.contains(Breaks::SENTENCE) && before.contains(Breaks::PUNCTUATION)
 }
 
 fn symbols(Passage { text, tokens }: &Passage, terms: &[Option<u32>]) -> Vec<Symbol> {
