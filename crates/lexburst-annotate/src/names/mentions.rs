@@ -110,7 +110,7 @@ fn is_mention(sentence: &Sentence, hints: &[Hint], tokens: Range<usize>, evidenc
     let is_ordinary =
         tokens.len() == 1 && hints[tokens.start].is_common && sentence.tokens[tokens.start].upos != "PROPN";
     is_within
-        && !is_ordinary
+        && (!is_ordinary || evidence == Evidence::Surname && !sentence.is_in_capitals())
         && !is_ticker(sentence, tokens.start.wrapping_sub(1))
         && match (evidence, label_of(sentence, &tokens)) {
             (Evidence::Repeated, Some(_)) | (Evidence::Beginning, Some(PLACE)) => false,

@@ -50,14 +50,11 @@ pub(crate) fn mend(sentence: &mut Sentence, words: &[Word], lexicon: &Lexicon) -
         .map(|(token, word)| {
             let cue = cues::cue(word.lower);
             let is_common = token.is_capitalised() && lexicon.entry(word.lower).is_usually_small();
+            let is_nominal = matches!(token.upos, "PROPN" | "NOUN" | "ADJ");
             let is_name = match word.case {
                 Case::None => false,
-                Case::Lower | Case::Hidden => {
-                    token.is_capitalised() && matches!(token.upos, "PROPN" | "NOUN" | "ADJ")
-                }
-                _ if word.is_first => {
-                    token.upos == "PROPN" || matches!(token.upos, "NOUN" | "ADJ") && token.xpos != "NNS"
-                }
+                Case::Lower | Case::Hidden => token.is_capitalised() && is_nominal,
+                _ if word.is_first => is_nominal,
                 _ => !matches!(token.upos, "PRON" | "DET"),
             };
             Hint { lower: word.lower, is_name, is_common, cue }

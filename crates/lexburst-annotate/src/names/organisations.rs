@@ -27,7 +27,7 @@ pub(super) fn find(sentence: &mut Sentence, hints: &[Hint]) {
         });
         let is_known = label_of(sentence, &tokens)
             .is_some_and(|label| label == PLACE || label == PERSON && tokens.len() > 1);
-        let is_likely = if hints[at].is(Cue::Post) { !is_known } else { tokens.start < at };
+        let is_likely = if hints[at].is(Cue::Post) { !is_known } else { tokens != (at..at + 1) };
         if is_likely && !is_inside {
             set(sentence, tokens, ORGANISATION);
         }

@@ -108,7 +108,9 @@ fn extended_length(text: &str, word: usize) -> usize {
             end + usize::from(has_stop(end) && (end > word || abbreviation(head).is_some()))
         }
         [b'-', ..] if !next.is_empty() && special::is_prefix(head) => joined,
-        [b'&', ..] if is_capitals(head) && is_capitals(next) => word + 1 + host_length(next),
+        [b'&', ..] if is_capitals(head) && is_capitals(&next[..host_length(next)]) => {
+            word + 1 + host_length(next)
+        }
         [b'/', ..] if word == 1 && next.len() == 1 => joined,
         [b'/', ..] if head.eq_ignore_ascii_case("w") => word + 1,
         [b'+', b'+', ..] if word == 1 => word + 2,

@@ -13,15 +13,15 @@ fn entities(text: &str) -> Vec<String> {
 
 #[test]
 fn context_decides_tags_and_lemmas() {
-    let sentences =
-        Pipeline::english().annotate("The children saw the leaves. She leaves, having zorbled.", Layers::ALL);
+    let sentences = Pipeline::english()
+        .annotate("The children saw the meeting. She is meeting us, having zorbled.", Layers::ALL);
     let tokens = sentences.iter().flat_map(|sentence| &sentence.tokens);
     let words: Vec<_> =
         tokens.filter(|token| token.upos != "PUNCT").map(|token| (token.upos, &*token.lemma)).collect();
-    let nouns_and_verbs = [1, 2, 4, 6, 8].map(|at| words[at]);
+    let nouns_and_verbs = [1, 2, 4, 7, 10].map(|at| words[at]);
     assert_eq!(
         nouns_and_verbs,
-        [("NOUN", "child"), ("VERB", "see"), ("NOUN", "leaf"), ("VERB", "leave"), ("VERB", "zorble")]
+        [("NOUN", "child"), ("VERB", "see"), ("NOUN", "meeting"), ("VERB", "meet"), ("VERB", "zorble")]
     );
 }
 

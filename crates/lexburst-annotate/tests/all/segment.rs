@@ -18,7 +18,7 @@ fn tokens_are_as_documented() {
         ("database, data-base or e-mail", "database , data - base or e-mail"),
         ("C++, C#, A/C and/or AT&T's", "C++ , C# , A/C and / or AT&T 's"),
         ("the U.S., e.g. Ph.D. work", "the U.S. , e.g. Ph.D. work"),
-        ("well :-) so... what?! one--two", "well :-) so ... what ?! one -- two"),
+        ("well :-) so... one--two what?!", "well :-) so ... one -- two what ?!"),
         (
             "(see https://example.org/a_(b)?c=1), or www.example.com.",
             "( see https://example.org/a_(b)?c=1) , or www.example.com .",

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::model::{Model, Trained};
 use crate::labels::Labels;
 use crate::stored::Kind;
-use crate::{Context, Error, Product, Recipe, Result, Role, Source};
+use crate::{Context, Product, Recipe, Result, Role, Source};
 
 const STORED: Kind = Kind { name: "classifier", version: 1 };
 
