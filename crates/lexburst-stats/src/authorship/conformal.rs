@@ -40,6 +40,7 @@ fn p_among(ascending: &[f64], score: f64) -> Option<f64> {
     }
     let tail = (count / 4).max(FEWEST_IN_TAIL).min(count - 1);
     let depth: f64 = ascending[..tail].iter().map(|low| ascending[tail] - low).sum();
-    let beyond = if depth > 0.0 { (ascending[0] - score) / depth } else { 0.0 };
-    Some(by_rank * (1.0 + beyond).powf(-(tail as f64)))
+    // Exact for an exponential tail, whatever its scale.
+    let beyond = if depth > 0.0 { (ascending[tail] - score) / depth } else { 0.0 };
+    Some(by_rank.min((tail + 1) as f64 / (count + 1) as f64 * (1.0 + beyond).powf(-(tail as f64))))
 }

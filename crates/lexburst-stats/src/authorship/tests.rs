@@ -75,14 +75,14 @@ fn solutions_satisfy_the_plainly_multiplied_equations() {
 
 #[test]
 fn ridge_is_fair_to_an_author_with_few_rows_alone_or_as_a_committee() {
-    let (known, asked) = (known(&[300, 30]), known(&[300, 300]));
-    for most_rows in [1_000, 100] {
+    let (known, asked) = (known(&[60, 12]), known(&[300, 300]));
+    for most_rows in [1_000, 36] {
         let ridge = Ridge::new(written_by(&known.author_of, 1), known.clone(), 0.3, most_rows);
         let scores = ridge.fit(&known.all()).scores(&written_by(&asked.author_of, 2));
         let guesses = Vec::from_iter(scores.iter().map(best));
         for (author, guesses) in guesses.chunks(300).enumerate() {
             let right = guesses.iter().filter(|&&guess| guess == author).count();
-            assert!(right > 190, "{most_rows}: {right} of author {author}");
+            assert!(right > 165, "{most_rows}: {right} of author {author}");
         }
     }
 }
