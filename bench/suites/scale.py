@@ -22,7 +22,7 @@ COMMANDS = [
     "collocates --query {word}",
     "search --query {word}",
     "homogeneity",
-    "vectors --min-count 1000",
+    "vectors --min-docs 1000",
 ]
 
 
