@@ -79,7 +79,9 @@ impl Output {
         let (file, plot) = (path("output").filter(|file| file.as_os_str() != "-"), path("plot"));
         let on_terminal = prints && file.is_none() && io::stdout().is_terminal();
         let named = matches.get_one::<String>("format");
-        let instead = product_instead(products, named, file.as_deref());
+        let evaluates = matches!(matches.try_get_one("evaluate"), Ok(Some(true)));
+        let instead =
+            product_instead(products, named, file.as_deref()).filter(|&(_, is_named)| is_named || !evaluates);
         let format = match (named, &file) {
             (Some(name), _) if instead.is_none() => Format::from_str(name, false).ok(),
             (None, Some(file)) if instead.is_none() => Some(format_of(file)?),
