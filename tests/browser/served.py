@@ -57,11 +57,15 @@ class Server:
 
 @contextmanager
 def serving(
-    *arguments: str | Path, folder: Path = ROOT, opens: bool = False, **environment: str
+    *arguments: str | Path,
+    folder: Path = ROOT,
+    opens: bool = False,
+    stderr: int | None = None,
+    **environment: str,
 ) -> Iterator[Server]:
     command = [BINARY, "serve", *([] if opens else ["--no-open"]), *arguments]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, cwd=folder, env=os.environ | environment
+        command, stdout=subprocess.PIPE, stderr=stderr, text=True, cwd=folder, env=os.environ | environment
     ) as process:
         try:
             assert process.stdout

@@ -69,10 +69,12 @@ def test_the_whole_loop(page, tmp_path):
 
         page.get_by_label("Tick vasospasm", exact=True).check()
         term(page, "Follow 1 bridge").click()
+        expect(page.get_by_role("row").filter(has=term(page, "taurine"))).to_contain_text("by vasospasm")
         term(page, "taurine").click()
         expect(page.locator("mark:not(.shared)")).to_have_text(["taurine"] * 3)
         page.go_back()
         expect(term(page, "amine")).to_be_visible()
+        expect(page.get_by_label("Tick vasospasm", exact=True)).to_be_checked()
         page.goto("about:blank")
 
     with serving(LEXBURST_HOME=str(tmp_path)) as server:
@@ -95,3 +97,28 @@ def test_the_whole_loop(page, tmp_path):
     )
     assert [row.split("\t")[0] for row in printed.stdout.splitlines()[1:]] == shown
     assert "epilepsy" not in shown
+
+
+def test_two_tables_dropped_together_are_asked_about_and_keep_their_own_records(page, tmp_path):
+    def table(subject, other):
+        titles = [f"{subject}: serotonin in the trial {n}" for n in range(9)] + [f"{subject} beside {other}"]
+        rows = (f"{n},{title},Smith J and Jones K of {subject} {n}\n" for n, title in enumerate(titles))
+        (tmp_path / f"{subject}.csv").write_text("id,Heading,Authors\n" + "".join(rows))
+        return tmp_path / f"{subject}.csv"
+
+    with serving(LEXBURST_HOME=str(tmp_path)) as server:
+        page.goto(f"{server.address}#/0/literatures")
+        page.locator("input[type=file]").first.set_input_files([table("Gout", "gin"), table("Zinc", "gout")])
+        term(page, "heading").click()
+        term(page, "These are the two literatures").click()
+
+        term(page, "Strike out serotonin").press("Enter")
+        expect(term(page, "serotonin")).to_have_count(0)
+        term(page, "Undo").press("Enter")
+        expect(term(page, "serotonin")).to_be_visible()
+        expect(page.get_by_role("region", name="B-list").locator(":focus")).to_have_count(1)
+
+        term(page, "1 Known links").click()
+        page.get_by_role("row").filter(has_text="Zinc beside gout").get_by_role("link").click()
+        expect(page.locator("article")).to_have_text("Zinc beside gout")
+        page.goto("about:blank")

@@ -140,7 +140,7 @@ def test_every_option_of_every_command_has_a_control(page: Page, server: Server)
     page.goto(server.address)
     for command in server.get("api/commands")["commands"]:
         page.get_by_role("navigation").get_by_role("link", name=command["name"], exact=True).click()
-        settle(page, command["summary"])
+        settle(page, command["summary"].replace("`", ""))
         names = page.locator("main form [name]").evaluate_all("all => all.map(control => control.name)")
         assert sorted(names) == sorted(option["name"] for option in command["options"])
         expect(page.get_by_role("alert")).to_have_count(0)
@@ -207,6 +207,28 @@ def test_search_clusters_and_the_report(page: Page, server: Server) -> None:
     with page.expect_download() as download:
         page.get_by_role("link", name="Save report.html").click()
     assert "cannery" in Path(download.value.path()).read_text("utf-8")
+
+
+def test_a_name_leads_to_its_document_and_not_to_a_token_numbered_as_its_character(
+    page: Page, server: Server
+) -> None:
+    visit(page, server, "annotate", list="entities")
+    link = page.locator("a.doc").first
+    assert "at=" not in (link.get_attribute("href") or "at=")
+    link.click()
+    expect(page.locator("mark.token").first).to_be_visible()
+
+
+def test_groups_of_a_list_field_are_compared_without_their_overlap(page: Page, tmp_path: Path) -> None:
+    tags = [["sea"]] * 6 + [["land"]] * 5 + [["sea", "land"]] * 2
+    records = [{"text": f"{' '.join(own * 3)} number {n}", "tags": own} for n, own in enumerate(tags)]
+    with serving(write_records(tmp_path / "a.jsonl", records)) as server:
+        for sides in [{}, {"a": "sea", "b": "land"}]:
+            visit(page, server, "compare", field="tags", **sides)
+            expect(page.get_by_role("alert")).to_have_count(0)
+        row = page.get_by_role("row").filter(has=page.get_by_role("link", name="sea"))
+        expect(row.locator(".number").first).to_have_text("18")
+        page.goto("about:blank")
 
 
 def test_long_work_can_be_cancelled(page: Page, server: Server) -> None:

@@ -55,6 +55,18 @@ def test_no_file_is_read_or_written_unless_it_was_given(tmp_path: Path) -> None:
             assert sorted(path.name for path in tmp_path.rglob("*")) == ["private.txt", "uploads"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a Unix terminal")
+def test_closing_the_terminal_removes_the_uploads(tmp_path: Path) -> None:
+    terminal, its_end = os.openpty()
+    with serving(stderr=its_end, TMPDIR=str(tmp_path)) as server:
+        assert server.ask("PUT", "api/files/a.txt", b"sea")[0] == 201
+        server.process.send_signal(signal.SIGHUP)
+        assert server.process.wait(20) == 0
+    os.close(terminal)
+    os.close(its_end)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_rows_are_sorted_filtered_and_paged(server: Server) -> None:
     job = server.run("burstiness", by="section", min_count=3)
     rows = server.rows(job)

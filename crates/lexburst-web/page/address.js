@@ -4,6 +4,8 @@ import { query } from "./api.js";
 
 /** The options that change what a word or a document is, and so follow a link to one. */
 const CARRIED = ["where", "segment", "date_order", "keep_case", "stem", "map", "layer", "pos"];
+/** A field with more values than this share of the documents is a name for them, such as a DOI. */
+const MOSTLY = 0.9;
 
 export function address(corpus, view, values = {}) {
   return `#/${corpus}/${view}?${query(values)}`.replace(/\?$/, "");
@@ -88,7 +90,7 @@ export class Page {
     const { fields, documents } = this.corpus;
     const parts = (field) => field.distinct > 1 && field.values.length > 0;
     const flaws = (field) =>
-      (field.distinct >= documents) * 4 +
+      (field.distinct > documents * MOSTLY) * 4 +
       (field.distinct > 40) * 2 +
       field.is_time * 2 +
       field.is_list +

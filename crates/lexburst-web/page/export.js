@@ -14,7 +14,11 @@ export function commandLine(job) {
   return h(
     ".command-line",
     null,
-    h("code", { dir: "ltr" }, text),
+    h(
+      "code",
+      { dir: "ltr" },
+      text.split(/( )/).map((word, n) => (n % 2 ? word : h("span", null, word))),
+    ),
     h("button", { type: "button", onclick: copy }, "Copy"),
   );
 }

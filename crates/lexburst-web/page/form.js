@@ -9,6 +9,9 @@ const IN_SIGHT = 4;
 const FIRST = [
   "query",
   "clusters",
+  "name",
+  "like",
+  "list",
   "target",
   "reference",
   "label",
@@ -58,7 +61,13 @@ function fileControl(page, option, properties, value, addControl) {
     picker.value = "";
   };
   const onchange = () => picker.files.length > 0 && load(status, page, send);
-  const picker = h("input", { type: "file", hidden: true, multiple: option.is_list, onchange });
+  const picker = h("input", {
+    type: "file",
+    hidden: true,
+    multiple: option.is_list,
+    webkitdirectory: option.placeholder === "DIR",
+    onchange,
+  });
   return [choice, h("button", { type: "button", onclick: () => picker.click() }, "Upload…"), picker, status];
 }
 

@@ -1,34 +1,71 @@
 // Draws some rows of a result.
 
+import { address } from "./address.js";
 import { decimalsFor, h, isRightToLeft, number, own } from "./dom.js";
 
 /** The first of these columns that a table has gets a bar in each cell. */
 const BARRED = ["burstiness", "log_dice", "score", "probability", "count"];
+/** The options of a list of bridges or candidates that its terms' titles depend on. */
+const OF_TITLES = [
+  "against",
+  "where",
+  "map",
+  "stem",
+  "keep_case",
+  "ngrams",
+  "term_field",
+  "heading_field",
+  "abstracts",
+];
 
-/** Where in a document a row is, and what it found there. */
-function place(page, row) {
-  const at = [row.position, row.start].find(Number.isInteger);
-  return { at, term: row.match ?? row.term };
+/** The address of a row's document at the row's place, unless the document is in a corpus that is not open. */
+function documentOf(page, command, doc, row) {
+  if (command === "bridges" && row.side === "reference") {
+    const against = String(page.parameters.getAll("against"));
+    const other =
+      page.corpora[page.get("_other")] ?? page.corpora.find(({ sources }) => String(sources) === against);
+    return other && address(other.id, "document", { doc });
+  }
+  // Other commands' `start` is a date, or counts characters.
+  const at = command === "bursts" ? row.start : row.position;
+  const form = /[\p{L}\p{N}]/u.test(row.form ?? "") ? row.form : null;
+  return page.documentLink(doc, { at, term: row.match ?? row.term ?? form });
 }
 
-function textCell(page, name, value, row, linked) {
-  if (name === "term") return h("a.term", { href: page.wordLink(value, linked) }, own(value));
+function textCell(page, command, name, row, linked) {
+  const value = row[name];
+  if (name === "term" && ["bridges", "discover"].includes(command)) {
+    const options = page.values((name) => OF_TITLES.includes(name));
+    return h("a.term", { href: page.link("bridges", { ...options, titles: true, term: value }) }, own(value));
+  }
+  // The values of a field are no words of the text.
+  if (name === "term" && !page.get("term_field"))
+    return h("a.term", { href: page.wordLink(value, linked) }, own(value));
   if (name === "doc" || name.endsWith("_doc")) {
-    return h("a.doc", { href: page.documentLink(value, place(page, row)), title: value }, own(value));
+    return h("a.doc", { href: documentOf(page, command, value, row), title: value }, own(value));
+  }
+  if (name === "pmid" && command === "namesakes" && row.name) {
+    const href = page.link(command, { like: value, name: row.name });
+    return h("a", { href, title: "Rank the other papers of this name against this one" }, own(value));
   }
   return name === "kind" ? h("span.badge", { "data-kind": value }, value) : own(value);
 }
 
-function cellMaker(page, { name, kind }, rows, { centred, barred, isFigure, linked }) {
+function cellMaker(page, command, { name, kind }, rows, { centred, barred, isFigure, linked }) {
   const side = centred?.indexOf(name) ?? -1;
   if (side === 1) {
     return (row) =>
-      h("td.match", null, h("a", { href: page.documentLink(row.doc, place(page, row)) }, own(row[name])));
+      h("td.match", null, h("a", { href: documentOf(page, command, row.doc, row) }, own(row[name])));
   }
   if (side >= 0)
     return (row) => h(side ? "td.after" : "td.before", null, h("div", null, h("span", null, row[name])));
   if (kind === "text")
-    return (row) => h("td.text", null, row[name] !== null && textCell(page, name, row[name], row, linked));
+    return (row) =>
+      h(
+        "td.text",
+        { title: centred && row[name] },
+        row[name] !== null && textCell(page, command, name, row, linked),
+      );
   const sizes = rows.map((row) => Math.abs(row[name] ?? 0)).sort((a, b) => a - b);
   const decimals = kind === "whole" ? 0 : decimalsFor(sizes[Math.floor(sizes.length * 0.75)]);
   return (row) => {
@@ -54,7 +91,7 @@ export function grid(page, command, columns, rows, { centred, sort, onSort, link
     columns.some((column) => column.name === name && column.kind !== "text"),
   );
   const makers = columns.map((column) =>
-    cellMaker(page, column, rows, { centred, barred, linked, isFigure: meanings.has(column.name) }),
+    cellMaker(page, command, column, rows, { centred, barred, linked, isFigure: meanings.has(column.name) }),
   );
   const lines = centred ? rows.map((row) => row[centred[0]] + row[centred[1]]) : [];
   const dir = lines.filter(isRightToLeft).length > lines.length / 2 ? "rtl" : "ltr";
@@ -114,7 +151,7 @@ export function sideways(page, command, columns, row) {
       h(
         "td.text",
         null,
-        kind !== "text" ? number(row[name]) : row[name] !== null && textCell(page, name, row[name], row),
+        kind !== "text" ? number(row[name]) : row[name] !== null && textCell(page, command, name, row),
       ),
       h("td.meaning", null, meanings.get(name)),
     );

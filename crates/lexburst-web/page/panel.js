@@ -6,6 +6,16 @@ import { givenName } from "./files.js";
 
 const pending = new WeakMap();
 
+/** The control that was used has been drawn anew. Its like takes the keyboard, or else `host` does. */
+function refocus(host, key) {
+  const controls = [host, host.closest(".card")].flatMap((part) => [
+    ...(part?.querySelectorAll("[data-key]:enabled") ?? []),
+  ]);
+  const like = controls.find((control) => control.dataset.key === key);
+  if (!like) host.tabIndex = -1;
+  (like ?? host).focus({ preventScroll: true });
+}
+
 /**
  * Fills `host` with what `work(watch)` gives, showing progress and a way to cancel meanwhile. Loading the
  * same host again cancels the earlier work. `watch` is what `run` in api.js takes.
@@ -26,7 +36,11 @@ export function load(host, page, work, onFailure = failure) {
     settle(h(".waiting", { role: "status" }, h("span", null, "Cancelled."), again));
     again.focus();
   };
-  const settle = (content) => fill(host, content).removeAttribute("aria-busy");
+  const used = host.closest(".card")?.contains(document.activeElement) && document.activeElement;
+  const settle = (content) => {
+    fill(host, content).removeAttribute("aria-busy");
+    if (used && document.activeElement === document.body) refocus(host, used.dataset.key);
+  };
   const progress = ({ stage, done, total }) => {
     label.textContent = stage;
     if (total) bar.value = Math.min(1, done / total);

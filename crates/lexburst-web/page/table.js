@@ -158,18 +158,10 @@ export function result(page, order, linked) {
     fill(tabs, others.length > 0 && [tab(null, "Table"), others]);
   };
   const draw = () => {
-    const key = document.activeElement.dataset.key;
     const work = { figure: drawFigure, summary: drawDigest }[page.get("_show")] ?? drawRows;
     filter.hidden = work !== drawRows;
-    load(body, page, async (watch) => {
-      const content = await work(watch);
-      // The control that was used is drawn anew, and should keep the keyboard.
-      setTimeout(() => key && document.activeElement === document.body && focusOn(key));
-      return content;
-    });
+    load(body, page, work);
   };
-  const focusOn = (key) =>
-    [...body.parentNode.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key)?.focus();
 
   let typing;
   const oninput = () => {

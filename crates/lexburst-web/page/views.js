@@ -18,4 +18,15 @@ export { commandView };
 
 const concordance = { ...commandView, name: "kwic", title: "Concordance", icon: "lines" };
 
-export const VIEWS = [overview, concordance, compare, search, clusters, literatures, report, open, word, document];
+export const VIEWS = [
+  overview,
+  concordance,
+  compare,
+  search,
+  clusters,
+  literatures,
+  report,
+  open,
+  word,
+  document,
+];

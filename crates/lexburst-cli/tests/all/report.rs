@@ -26,6 +26,16 @@ fn it_has_what_the_commands_find() {
 }
 
 #[test]
+fn it_names_no_folder_of_the_senders() {
+    let scratch = Scratch::new();
+    scratch.write("private/texts/a.jsonl", "{\"text\": \"sea\"}\n{\"text\": \"sea\"}\n{broken\n");
+    scratch.write("private/dull.txt", "the\n");
+    let page = report(&scratch, &["private/texts/", "--skip-bad", "--stop", "private/dull.txt"]);
+    assert!(page.contains("a.jsonl, line 3") && page.contains("dull.txt"));
+    assert!(!page.contains("private") && !page.contains("--dedupe"));
+}
+
+#[test]
 fn markup_stays_text() {
     let scratch = Scratch::new();
     let marked = records(&example()).into_iter().map(|record| {
@@ -45,7 +55,8 @@ fn any_corpus_gets_the_parts_that_suit_it() {
     let scratch = Scratch::new();
     for text in ["", "sea", "one text about the sea, the sea, the sea, the sea, the open sea"] {
         let page = report(scratch.write("a.txt", text), &["a.txt"]);
-        assert!(page.contains("Left out: events need dates") && !page.contains("NaN"));
+        assert!(page.contains("Left out: events need dates.") && !page.contains("NaN"));
+        assert_eq!(page.contains("There is no word to show"), text.len() < 4);
     }
     scratch.run(&["report", "a.txt", "--by", "genre", "-o", "b.html"]).fails(1, &["genre"]);
     scratch

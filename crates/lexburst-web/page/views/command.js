@@ -25,7 +25,7 @@ export default {
       h("p", null, prose(details)),
     );
     return [
-      heading(name, summary, about),
+      heading(name, summary.replaceAll("`", ""), about),
       form(page, options, values, "Run", submit),
       runs && result(page, page.order(name, values)),
     ];

@@ -14,9 +14,11 @@ const MOST_LISTED = 12;
 
 export const isRanged = (field) => field.range && field.distinct > MOST_LISTED;
 
-/** The two commonest values, or the earlier half against the rest. */
-function usualSides(field) {
+/** The two commonest values; or against the rest, the earlier half or the item of a list that comes nearest to half. */
+function usualSides(field, documents) {
   if (isRanged(field)) return { a_before: field.range[1] };
+  const fromHalf = ([, count]) => Math.abs(count - documents / 2);
+  if (field.is_list) return { a: field.values.toSorted((x, y) => fromHalf(x) - fromHalf(y))[0][0] };
   const [[a], [b] = []] = field.values.toSorted((x, y) => y[1] - x[1]);
   return { a, b };
 }
@@ -28,8 +30,11 @@ function side(page, field, key) {
     page.get(`${key}_from`),
     page.get(`${key}_before`),
   ];
+  // A list may hold the values of both sides, and its document is then on neither.
+  const others = field.is_list && values.length > 0 ? page.parameters.getAll(key === "a" ? "b" : "a") : [];
   const conditions = [
     values.length > 0 && `${field.name}=${values.map(quoted).join(",")}`,
+    others.length > 0 && `${field.name}!=${others.map(quoted).join(",")}`,
     from && `${field.name}>=${from}`,
     before && `${field.name}<${before}`,
   ].filter(Boolean);
@@ -123,7 +128,8 @@ export default {
       ];
     }
     const SIDES = ["a", "b", "a_from", "a_before", "b_from", "b_before"];
-    if (!SIDES.some((name) => page.get(name))) page.remember({ field: field.name, ...usualSides(field) });
+    if (!SIDES.some((name) => page.get(name)))
+      page.remember({ field: field.name, ...usualSides(field, page.corpus.documents) });
 
     const answer = h("div");
     // Each answer has a page of its own, so that a new choice stops the work on the last.
@@ -174,7 +180,13 @@ export default {
           ".halves",
           null,
           chooser(page, field, "a", "This group"),
-          chooser(page, field, "b", "Against", "the rest, unless you choose"),
+          chooser(
+            page,
+            field,
+            "b",
+            "Against",
+            `the rest, unless you choose${field.is_list ? "; a document in both is left out" : ""}`,
+          ),
         ),
       ),
       answer,

@@ -2,8 +2,9 @@
 
 import { edits } from "../api.js";
 import { h, own, prose } from "../dom.js";
+import { givenName } from "../files.js";
 import { form } from "../form.js";
-import { card, heading, load } from "../panel.js";
+import { card, heading, load, notes } from "../panel.js";
 import { result } from "../table.js";
 import { dropTarget, setUp } from "./literatures/files.js";
 import { workbench } from "./literatures/list.js";
@@ -60,7 +61,14 @@ function settings(page) {
   const apply = (values) => page.go(NAME, { ...page.values((name) => !OFFERED.includes(name)), ...values });
   const unheaded = options.map((option) => ({ ...option, heading: null }));
   const fields = form(page, unheaded, only(page, OFFERED), "Apply", apply, OFFERED.length);
-  return h("details.fold", null, h("summary", null, "Ranking, semantic types and years"), fields);
+  const set = Object.entries(only(page, OFFERED)).map(
+    ([name, values]) => `${name.replace("_", " ")} ${values.map(givenName).join(", ")}`,
+  );
+  const summary = [
+    "Ranking, semantic types and years",
+    set.length > 0 && [": ", h("b", null, own(set.join("; ")))],
+  ];
+  return h("details.fold", null, h("summary", null, summary), fields);
 }
 
 /** Where the candidates come from: the B-terms' own literatures if there are any, or else the second one. */
@@ -70,7 +78,7 @@ function widening(page, other) {
   const chosen =
     page.parameters.getAll("_via").length > 0
       ? "the bridges that you ticked"
-      : `the first ${FIRST_BRIDGES} bridges`;
+      : `the ${FIRST_BRIDGES} best bridges by termhood`;
   const hint =
     wider.length > 0
       ? "Each file below is the literature of one bridge."
@@ -105,13 +113,21 @@ function loop(page, other) {
     page.go(NAME, { ...lasting(page), _stage: "candidates", _via: source, _wider: null });
   const names = [corpusName(page.corpus), corpusName(other)];
   const lists = {
-    bridges: { command: "bridges", options: both, titles: both, names, onward },
+    bridges: {
+      command: "bridges",
+      options: both,
+      titles: both,
+      names,
+      corpora: [page.corpus, other],
+      onward,
+    },
     candidates: {
       command: "discover",
       options:
         wider.length > 0 ? { ...shared, against: wider } : { ...shared, against: other.sources, ...via },
       titles: { ...shared, against: wider.length > 0 ? wider : other.sources },
       names: [names[0], wider.length > 0 ? "The bridges' literatures" : names[1]],
+      corpora: [page.corpus, wider.length === 0 && other],
     },
   };
   const step = (body) => edits([page.corpus.id, other.id], body);
@@ -123,6 +139,10 @@ function loop(page, other) {
   return [
     heading("Link literatures", names.join(" and ")),
     stages(page, stage),
+    JSON.stringify(other.options) !== JSON.stringify(page.corpus.options) &&
+      notes([
+        "the second literature is read here with the first one's options for reading, not with its own",
+      ]),
     settings(page),
     stage === "candidates" && widening(page, other),
     stage in lists

@@ -69,6 +69,13 @@ function dropZone(send) {
   );
 }
 
+/** A button for each field, if the files could not be read because none is plainly the text. */
+export function textFieldQuestion(error, answer) {
+  const fields = error.message.match(/--text-field from: (.*)$/)?.[1].split(", ");
+  const choice = (name) => h("button", { type: "button", onclick: () => answer(name) }, own(name));
+  return fields && card({ title: "Which field holds the text?" }, h(".buttons", null, fields.map(choice)));
+}
+
 /** Reads files that the server has, or says what to settle first. */
 function reading(page, files) {
   const values = page.values((name) => name !== "files" && !name.startsWith("_"));
@@ -80,15 +87,11 @@ function reading(page, files) {
     const { result } = await run({ command: "open", options: { files, ...values } }, watch);
     location.replace(address(result.id, "overview"));
   };
-  const onFailure = (error) => {
-    const fields = error.message.match(/--text-field from: (.*)$/)?.[1].split(", ") ?? [];
-    const choice = (name) =>
-      h("button", { type: "button", onclick: () => read({ ...values, text_field: name }) }, own(name));
-    const question =
-      fields.length > 0 &&
-      card({ title: "Which field holds the text?" }, h(".buttons", null, fields.map(choice)));
-    return [failure(error), question, options()];
-  };
+  const onFailure = (error) => [
+    failure(error),
+    textFieldQuestion(error, (name) => read({ ...values, text_field: name })),
+    options(),
+  ];
   return load(h(".stack"), page, open, onFailure);
 }
 

@@ -1,5 +1,6 @@
 //! Runs the analyses of a report.
 
+use std::path::is_separator;
 use std::sync::Mutex;
 
 use clap::FromArgMatches;
@@ -10,8 +11,8 @@ use lexburst::analyses::homogeneity::Homogeneity;
 use lexburst::analyses::keywords::Keywords;
 use lexburst::index::View;
 use lexburst::read::values::Kind;
-use lexburst::{Analysis, Context, Corpus, Error, Needs, Outcome, Result, form};
-use serde_json::{Map, Value, json};
+use lexburst::{Analysis, Context, Corpus, Error, Needs, Outcome, Result, Source, form};
+use serde_json::{Value, json};
 
 use super::Report;
 use super::examples::{self, Example};
@@ -27,7 +28,7 @@ pub(super) type Part = std::result::Result<Outcome, String>;
 
 pub(super) struct Findings {
     pub title: String,
-    pub settings: Map<String, Value>,
+    pub settings: Vec<(String, String)>,
     pub notes: Vec<String>,
     pub profile: Outcome,
     pub burstiness: Part,
@@ -68,25 +69,45 @@ impl Findings {
             })
         };
         let date = Vec::from_iter(report.date.as_deref().map(|field| ("date", field)));
-        let names =
-            corpus.sources().iter().map(|source| source.0.file_name().unwrap_or(source.0.as_os_str()));
-        // The report is to be sent, and the folders that a file is in are nobody else's business.
-        let names = Vec::from_iter(names.map(|name| name.to_string_lossy()));
-        let parts = [json!({"corpus": names}), json!(report), json!({"by": fields}), json!(corpus.options())];
+        let (options, lists) = (corpus.options(), &report.view);
+        let files = corpus.sources().iter().chain(&options.meta).chain(&options.annotate_with);
+        let files = Vec::from_iter(files.chain(&lists.map).chain(&lists.stop).chain(&lists.terms));
+        let private = |text: &str| without_folders(text, &files);
+        let names = Vec::from_iter(corpus.sources().iter().map(|source| private(&source.to_string())));
+        let parts = [json!({"corpus": names}), json!(report), json!({"by": fields}), json!(options)];
+        let settings = lexburst::settings(Report::NAME, &parts, context);
         Ok(Self {
             title: report.title.clone().unwrap_or_else(|| match &names[..] {
                 [first, _, _, _, ..] => format!("{first} and {} more", names.len() - 1),
                 few => few.join(", "),
             }),
-            settings: lexburst::settings(Report::NAME, &parts, context),
+            settings: settings.into_iter().map(|(name, value)| (name, private(&plain(&value)))).collect(),
             profile,
             burstiness,
             examples,
             homogeneity: part(run::<Homogeneity>(&view, &[], true, context))?,
             groups: fields.iter().map(groups).collect::<Result<_>>()?,
             events: part(run::<Events>(&view, &date, true, context))?,
-            notes: context.notes_so_far(),
+            notes: context.notes_so_far().iter().map(|note| private(note)).collect(),
         })
+    }
+}
+
+/// The report is to be sent, and the folders that its files are in are nobody else's business.
+fn without_folders(text: &str, files: &[&Source]) -> String {
+    files.iter().fold(text.to_owned(), |text, Source(path)| match path.file_name() {
+        Some(name) => {
+            text.replace(path.to_string_lossy().trim_end_matches(is_separator), &name.to_string_lossy())
+        }
+        None => text,
+    })
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => Vec::from_iter(items.iter().map(plain)).join("; "),
+        other => other.to_string(),
     }
 }
 

@@ -1,19 +1,18 @@
 //! What was done, in words that a paper can use, and with which settings.
 
 use maud::{Markup, html};
-use serde_json::Value;
 
 use super::findings::Findings;
 use super::sections::LEVEL;
 
 pub(super) fn section(findings: &Findings) -> Markup {
-    let setting = |name: &str| findings.settings.get(name).map(plain);
+    let setting = |name: &str| findings.settings.iter().find(|(own, _)| own == name).map(|(_, value)| value);
     let has_keywords = findings.groups.iter().any(|groups| groups.keywords.is_ok());
     let units = setting("unit").map_or("whole documents".into(), |field| format!("whole units of “{field}”"));
     html! {
         p {
             "The corpus was analysed with lexburst " (env!("CARGO_PKG_VERSION")) ", with "
-            (if findings.settings.contains_key("keep_case") { "letter case kept" } else { "letter case folded" })
+            (if setting("keep_case").is_some() { "letter case kept" } else { "letter case folded" })
             " and the settings below. "
             @if findings.burstiness.is_ok() {
                 "The gaps between a term’s occurrences were modelled as a mixture of two exponential \
@@ -52,15 +51,7 @@ pub(super) fn section(findings: &Findings) -> Markup {
                 ". PhD thesis, The Open University." }
         }
         dl.settings { @for (name, value) in &findings.settings {
-            div { dt { (name.replace('_', "-")) } dd dir="auto" { (plain(value)) } }
+            div { dt { (name.replace('_', "-")) } dd dir="auto" { (value) } }
         } }
-    }
-}
-
-fn plain(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => Vec::from_iter(items.iter().map(plain)).join("; "),
-        other => other.to_string(),
     }
 }

@@ -1,7 +1,10 @@
 //! Tables, figures and notes as HTML.
 
+use std::sync::LazyLock;
+
 use lexburst::{About, Cell, Column, Outcome, Table};
 use maud::{Markup, PreEscaped, html};
+use regex::Regex;
 
 /// A cell as it reads, unrounded.
 pub(super) fn text(table: &Table, column: &str, row: usize) -> String {
@@ -64,9 +67,10 @@ pub(super) fn notes<'a>(notes: impl IntoIterator<Item = &'a String>) -> Markup {
 
 /// A message of an analysis, less any advice on options, which a reader cannot take.
 pub(super) fn aside(kind: &str, message: &str) -> Markup {
-    let clauses =
-        message.split("; ").enumerate().filter(|(place, clause)| *place == 0 || !clause.contains("--"));
-    let message = Vec::from_iter(clauses.map(|(_, clause)| clause)).join("; ");
+    static ADVICE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r" \([^()]*\B--[a-z][^()]*\)|[;:] [^;:\n]*\B--[a-z][^;\n]*").expect("the pattern is valid")
+    });
+    let message = ADVICE.replace_all(message, "");
     html! { p.note { (kind) ": " @for (place, part) in message.split('`').enumerate() {
         @if place % 2 == 1 { i { bdi { (part) } } } @else { (part) }
     } "." } }

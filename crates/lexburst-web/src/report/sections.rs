@@ -92,6 +92,9 @@ fn profile(findings: &Findings) -> Markup {
 }
 
 fn burstiness(outcome: &Outcome, examples: &[Example]) -> Markup {
+    if outcome.table.rows() == 0 {
+        return html! { p { "There is no word to show." } };
+    }
     let shown = ["term", "count", "docs", "burstiness", "burstiness_sd", "gap_between", "gap_within", "kind"];
     let example = |row| {
         let example = examples.iter().find(|example| example.term == text(&outcome.table, "term", row))?;

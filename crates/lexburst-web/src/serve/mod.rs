@@ -134,8 +134,15 @@ impl Server {
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut end) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    // Closing the terminal must remove the uploads too. Under `nohup` there is none, and a hang-up is ignored.
+    let kind = if io::IsTerminal::is_terminal(&io::stderr()) {
+        SignalKind::hangup()
+    } else {
+        SignalKind::terminate()
+    };
+    let mut closed = signal(kind)?;
     Ok(async move {
-        tokio::select! { _ = interrupt.recv() => {}, _ = end.recv() => {} }
+        tokio::select! { _ = interrupt.recv() => {}, _ = end.recv() => {}, _ = closed.recv() => {} }
     })
 }
 

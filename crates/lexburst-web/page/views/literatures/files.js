@@ -4,11 +4,14 @@ import { address } from "../../address.js";
 import { Failure, run } from "../../api.js";
 import { counted, fill, h, icon, own, select } from "../../dom.js";
 import { chosenFiles, droppedFiles, givenName, upload } from "../../files.js";
-import { heading, load } from "../../panel.js";
-import { corpusName } from "../open.js";
+import { failure, heading, load } from "../../panel.js";
+import { corpusName, textFieldQuestion } from "../open.js";
 
-/** A place to drop or choose files. `take(sources, watch)` gets them once the server has them. */
-export function dropTarget(page, label, present, take) {
+/**
+ * A place to drop or choose files. `take(sources, watch)` gets them once the server has them. It also takes
+ * what is dropped beside it, while `isNext()`.
+ */
+export function dropTarget(page, label, present, take, isNext = () => true) {
   const status = h(
     "div",
     null,
@@ -35,9 +38,14 @@ export function dropTarget(page, label, present, take) {
     event.preventDefault();
     send(droppedFiles(event.dataTransfer));
   };
+  const stray = (handle) => (event) =>
+    !event.defaultPrevented && event.dataTransfer.types.includes("Files") && isNext() && handle(event);
+  const ondragover = (event) => event.preventDefault();
+  document.addEventListener("drop", stray(ondrop), { signal: page.signal });
+  document.addEventListener("dragover", stray(ondragover), { signal: page.signal });
   return h(
     ".drop-zone.small",
-    { role: "group", "aria-label": label, ondrop, ondragover: (event) => event.preventDefault() },
+    { role: "group", "aria-label": label, ondrop, ondragover },
     icon("open"),
     h("h2", null, label),
     h("button", { type: "button", onclick: () => picker.click() }, "Choose files"),
@@ -48,27 +56,52 @@ export function dropTarget(page, label, present, take) {
 
 /** Asks for two literatures, and goes on to `view` when it has both. */
 export function setUp(page, view) {
-  const chosen = [];
-  const shown = [h("p.hint", { role: "status" }), h("p.hint", { role: "status" })];
+  const [chosen, given, shown] = [[], [], [h(".stack"), h(".stack")]];
+  // The commands read both literatures with the same options.
+  let text_field;
   const choose = (side, corpus) => {
     chosen[side] = corpus;
-    fill(shown[side], corpus && [own(corpusName(corpus)), `: ${counted(corpus.documents, "record")}`]);
     if (chosen[0] && chosen[1]) location.hash = address(chosen[0].id, view, { _other: chosen[1].id });
+    return (
+      corpus &&
+      h("p.hint", { role: "status" }, own(corpusName(corpus)), `: ${counted(corpus.documents, "record")}`)
+    );
   };
-  const open = async (side, files, watch) => {
-    const { result } = await run({ command: "open", options: { files } }, watch);
-    choose(side, (page.corpora[result.id] = result));
+  const open = (side, files) => {
+    [given[side], chosen[side]] = [files, null];
+    const part = () => files.forEach((file, n) => open(n, [file]));
+    const offer =
+      files.length === 2 &&
+      h("button.primary", { type: "button", onclick: part }, "These are the two literatures");
+    const work = async (watch) => {
+      const { result } = await run({ command: "open", options: { files, text_field } }, watch);
+      return [choose(side, (page.corpora[result.id] = result)), offer];
+    };
+    const answer = (name) => {
+      text_field = name;
+      given.forEach((files, n) => files && open(n, files));
+    };
+    load(shown[side], page, work, (error) => textFieldQuestion(error, answer) || failure(error));
   };
   const side = (label, n) => {
     const already = [
       ["", "Or one that is open"],
       ...page.corpora.map((corpus) => [String(corpus.id), corpusName(corpus)]),
     ];
-    const onchange = ({ target }) => choose(n, page.corpora[target.value]);
+    const onchange = ({ target }) => {
+      given[n] = null;
+      fill(shown[n], choose(n, page.corpora[target.value]));
+    };
     return h(
       ".stack",
       null,
-      dropTarget(page, label, [], (files, watch) => open(n, files, watch)),
+      dropTarget(
+        page,
+        label,
+        [],
+        (files) => open(n, files),
+        () => n === 1 || !(given[0] || chosen[0]),
+      ),
       page.corpora.length > 0 &&
         select({ "aria-label": `${label}, from those that are open`, onchange }, already),
       shown[n],

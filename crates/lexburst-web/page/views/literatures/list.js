@@ -57,14 +57,15 @@ function editsMade({ lists, stop, map }, edit) {
   );
 }
 
-/** `list` is `{command, options, titles, names, onward}`; `step(edit)` changes the edits and gives them. */
+/** `list` is `{command, options, titles, names, corpora, onward}`; `step(edit)` changes the edits and gives them. */
 export function workbench(page, list, edits, step) {
-  const ticked = new Set();
+  // Ticked bridges are in the address, and so are still there when one comes back from the candidates.
+  const ticked = new Set(list.onward ? page.parameters.getAll("_ticked") : []);
   const [body, tools, actions, beside, made, trouble] = [
     h("div"),
     h(".tools"),
     h(".toolbar"),
-    h(".stack"),
+    h(".stack.beside"),
     h("div"),
     h("div"),
   ];
@@ -82,9 +83,12 @@ export function workbench(page, list, edits, step) {
     );
   const edit = (change) =>
     attempt(async () => {
-      const gone = typeof change === "string" ? [] : (change.strike ?? change.group?.[1] ?? []);
       edits = await step(change);
-      gone.forEach((term) => ticked.delete(term));
+      const grouped = Object.entries(edits.lists.groups).flatMap(([name, members]) =>
+        members.filter((one) => one !== name),
+      );
+      const gone = [...edits.lists.struck, ...grouped];
+      [...gone, ...(change.group?.[1] ?? []), change.ungroup].forEach((term) => ticked.delete(term));
       if (gone.includes(page.get("_term")) || (change.ungroup && change.ungroup === page.get("_term")))
         page.remember({ _term: change.group?.[0] });
       drawAll();
@@ -103,6 +107,7 @@ export function workbench(page, list, edits, step) {
   const name = h("input", { dir: "auto", "aria-label": "Name of the group" });
 
   const drawActions = () => {
+    if (list.onward) page.remember({ _ticked: [...ticked] });
     name.placeholder = [...ticked][0] ?? "Name";
     fill(
       actions,
@@ -125,7 +130,8 @@ export function workbench(page, list, edits, step) {
     for (const one of body.querySelectorAll("button.term"))
       one.setAttribute("aria-pressed", String(one.textContent === term));
     drawTitles();
-    beside.scrollIntoView({ block: "nearest" });
+    const isBelow = beside.getBoundingClientRect().top > body.getBoundingClientRect().bottom;
+    if (isBelow) beside.scrollIntoView();
   };
   const line = (row, place) => {
     const onchange = ({ target }) => {
@@ -148,12 +154,13 @@ export function workbench(page, list, edits, step) {
       ),
       h(
         "td.text",
-        { title: row.via ?? row.types },
+        { title: row.types },
         h(
           "button.term",
           { type: "button", "aria-pressed": isPicked, onclick: () => pick(row.term) },
           own(row.term),
         ),
+        row.via && h("p.hint.via", null, "by ", own(row.via)),
       ),
       FIGURES[list.command].map(([column]) =>
         h("td.number", null, number(row[column], column === "score" ? 2 : 0)),
@@ -175,8 +182,11 @@ export function workbench(page, list, edits, step) {
       ),
     );
   };
+  const turn = (to) => {
+    page.remember({ _page: to });
+    drawList();
+  };
   const drawList = () => {
-    const key = document.activeElement.dataset.key;
     load(body, page, async (watch) => {
       const current = Math.max(1, parseInt(page.get("_page"), 10) || 1);
       const filter = page.get("_filter") && `term~${page.get("_filter")}`;
@@ -185,20 +195,10 @@ export function workbench(page, list, edits, step) {
         { filter, offset: (current - 1) * ROWS, limit: ROWS },
         watch,
       );
+      if (rows.length === 0 && current > 1) return turn(Math.ceil(total / ROWS));
       const meanings = new Map(page.command(list.command).columns);
       const heads = FIGURES[list.command].map(([column, label]) =>
         h("th.number", { scope: "col", title: meanings.get(column) }, label),
-      );
-      const turn = (to) => {
-        page.remember({ _page: to });
-        drawList();
-      };
-      // The control that was used is drawn anew, and should keep the keyboard.
-      setTimeout(
-        () =>
-          key &&
-          document.activeElement === document.body &&
-          body.closest(".card").querySelector(`[data-key="${key}"]`)?.focus(),
       );
       return [
         rows.length === 0
@@ -233,7 +233,7 @@ export function workbench(page, list, edits, step) {
     const wanted = term && page.order("bridges", { ...edited(list.titles), titles: true, term });
     load(beside, page, async () =>
       wanted
-        ? titles(page, wanted, list.names)
+        ? titles(page, wanted, list.names, list.corpora)
         : card({ title: "Titles" }, nothing("Pick a term to read its titles on both sides.")),
     );
   };
