@@ -8,7 +8,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import pyarrow.json
+import pyarrow
 import pyarrow.parquet
 import pyspark
 from pyspark.sql import DataFrame, SparkSession, functions
@@ -24,7 +24,8 @@ def word_counts(documents: DataFrame) -> DataFrame:
 
 def main(source: Path, folder: Path) -> None:
     if not folder.exists():
-        table = pyarrow.json.read_json(source, pyarrow.json.ReadOptions(block_size=1 << 26)).select(["text"])
+        with source.open(encoding="utf-8") as lines:
+            table = pyarrow.table({"text": [json.loads(line)["text"] for line in lines]})
         rows = len(table) // 4 + 1
         pyarrow.parquet.write_to_dataset(table, folder, max_rows_per_file=rows, row_group_size=rows // 8)
     os.environ |= {
@@ -36,6 +37,7 @@ def main(source: Path, folder: Path) -> None:
         "spark.master": "local-cluster[2,1,4096]",
         "spark.executor.memory": "4g",
         "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
         "spark.scheduler.minRegisteredResourcesRatio": "1",
     }
     warnings.simplefilter("ignore", lexburst.Note)

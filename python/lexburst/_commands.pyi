@@ -10,6 +10,8 @@ from lexburst._types import Data, Documents, Path
 
 class MachineOptions(TypedDict, total=False):
     seed: int | None
+    memory: str | float | None
+    threads: int | None
 
 class ViewOptions(TypedDict, total=False):
     where: str | Iterable[str] | None
@@ -17,27 +19,30 @@ class ViewOptions(TypedDict, total=False):
     unit: str | None
     date_order: Literal["dmy", "mdy", "ymd"] | None
     keep_case: bool | None
-    stem: str | float | None
+    stem: str | None
     map: Data | None
     stop: Data | None
     terms: Data | None
     ngrams: int | str | tuple[int, int] | None
     layer: Literal["form", "lemma", "upos", "xpos", "phrase", "entity"] | None
-    pos: str | float | Iterable[str | float] | None
+    pos: str | Iterable[str] | None
     term_field: str | None
+    seed: int | None
+    memory: str | float | None
+    threads: int | None
 
 class CorpusOptions(TypedDict, total=False):
     text_field: str | Iterable[str] | None
     id_field: str | None
     record: str | float | Iterable[str | float] | None
-    encoding: str | float | None
+    encoding: str | None
     input_format: Literal["text", "json", "jsonl", "csv", "tsv", "xlsx", "parquet", "pdf", "docx", "epub", "conllu", "vertical", "xml", "sgml", "smart", "medline", "ris", "mbox", "html", "markdown"] | None
     skip_bad: bool | None
     keep_boilerplate: bool | None
-    id_pattern: str | float | None
+    id_pattern: str | None
     meta: Data | None
     meta_key: str | None
-    list_field: str | float | Iterable[str | float] | None
+    list_field: str | Iterable[str] | None
     tokenizer: Literal["words", "letters", "whitespace"] | None
     annotate: bool | None
     annotate_with: Data | None
@@ -52,14 +57,14 @@ class IndexOptions(TypedDict, total=False):
     text_field: str | Iterable[str] | None
     id_field: str | None
     record: str | float | Iterable[str | float] | None
-    encoding: str | float | None
+    encoding: str | None
     input_format: Literal["text", "json", "jsonl", "csv", "tsv", "xlsx", "parquet", "pdf", "docx", "epub", "conllu", "vertical", "xml", "sgml", "smart", "medline", "ris", "mbox", "html", "markdown"] | None
     skip_bad: bool | None
     keep_boilerplate: bool | None
-    id_pattern: str | float | None
+    id_pattern: str | None
     meta: Data | None
     meta_key: str | None
-    list_field: str | float | Iterable[str | float] | None
+    list_field: str | Iterable[str] | None
     tokenizer: Literal["words", "letters", "whitespace"] | None
     annotate: bool | None
     annotate_with: Data | None
@@ -69,7 +74,7 @@ class IndexOptions(TypedDict, total=False):
     threads: int | None
 
 class ReportOptions(TypedDict, total=False):
-    title: str | float | None
+    title: str | None
     by: str | Iterable[str] | None
     date: str | None
     top: int | None
@@ -78,13 +83,13 @@ class ReportOptions(TypedDict, total=False):
     unit: str | None
     date_order: Literal["dmy", "mdy", "ymd"] | None
     keep_case: bool | None
-    stem: str | float | None
+    stem: str | None
     map: Data | None
     stop: Data | None
     terms: Data | None
     ngrams: int | str | tuple[int, int] | None
     layer: Literal["form", "lemma", "upos", "xpos", "phrase", "entity"] | None
-    pos: str | float | Iterable[str | float] | None
+    pos: str | Iterable[str] | None
     term_field: str | None
     seed: int | None
     memory: str | float | None
@@ -96,14 +101,14 @@ class ServeOptions(TypedDict, total=False):
     text_field: str | Iterable[str] | None
     id_field: str | None
     record: str | float | Iterable[str | float] | None
-    encoding: str | float | None
+    encoding: str | None
     input_format: Literal["text", "json", "jsonl", "csv", "tsv", "xlsx", "parquet", "pdf", "docx", "epub", "conllu", "vertical", "xml", "sgml", "smart", "medline", "ris", "mbox", "html", "markdown"] | None
     skip_bad: bool | None
     keep_boilerplate: bool | None
-    id_pattern: str | float | None
+    id_pattern: str | None
     meta: Data | None
     meta_key: str | None
-    list_field: str | float | Iterable[str | float] | None
+    list_field: str | Iterable[str] | None
     tokenizer: Literal["words", "letters", "whitespace"] | None
     annotate: bool | None
     annotate_with: Data | None
@@ -113,7 +118,7 @@ class ServeOptions(TypedDict, total=False):
     threads: int | None
 
 class SimulateOptions(TypedDict, total=False):
-    tokens: int | None
+    tokens: int | str | None
     documents: int | None
     types: int | None
     p_between: float | None
@@ -137,9 +142,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Measure how much each word comes in bursts
@@ -181,13 +183,10 @@ class Commands:
         min_count: int = 5,
         top: int | None = None,
         by: str | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        show: str | Iterable[str] | None = None,
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Find the passages in which words burst
@@ -233,9 +232,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Fit and rank models of how often a word occurs in a document
@@ -292,9 +288,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Show all that the gap model knows of a word, and how surely
@@ -353,9 +346,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Find the words that set some documents apart from others
@@ -412,7 +402,7 @@ class Commands:
         self,
         *,
         test: Literal["permutation", "binomial", "inter-arrival", "weibull", "bootstrap", "two-sample-bootstrap", "g2", "chi2", "welch", "mann-whitney"] | Iterable[Literal["permutation", "binomial", "inter-arrival", "weibull", "bootstrap", "two-sample-bootstrap", "g2", "chi2", "welch", "mann-whitney"]] | None = None,
-        alpha: float | Iterable[float] = ['0.05,0.01,0.001'],
+        alpha: float | Iterable[float] = [0.05, 0.01, 0.001],
         splits: int = 20,
         target_share: float = 0.5,
         min_count: int = 20,
@@ -420,9 +410,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Show how often each keyword test errs on your corpus
@@ -474,9 +461,6 @@ class Commands:
         by: str | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Find the count at which a word becomes significant in a text
@@ -534,9 +518,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Find what happened when: the dates on which words burst
@@ -608,9 +589,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Sum up a corpus: its size, documents and vocabulary
@@ -651,9 +629,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""List the words by frequency, with how evenly each is spread
@@ -688,13 +663,10 @@ class Commands:
         window: int = 10,
         sort: Literal["left", "right", "match", "random"] | None = None,
         top: int | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        show: str | Iterable[str] | None = None,
         by: str | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Show a word or phrase in its contexts
@@ -745,9 +717,6 @@ class Commands:
         by: str | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Find the words that keep a word or phrase company
@@ -802,9 +771,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Test whether a corpus is alike throughout
@@ -849,9 +815,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Measure how alike the groups of a corpus are
@@ -893,14 +856,11 @@ class Commands:
         max_share: float | None = None,
         max_terms: int | None = None,
         top: int | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        show: str | Iterable[str] | None = None,
         save_docs: Path | None = None,
         save_terms: Path | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx", "mtx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Weigh each term in each document, by counts, tf-idf, BM25 or burstiness
@@ -985,14 +945,11 @@ class Commands:
         min_docs: int | None = None,
         max_share: float | None = None,
         max_terms: int | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        show: str | Iterable[str] | None = None,
         plot: Path | bool | None = None,
         save_model: Path | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Learn a label from some documents, and predict it for others
@@ -1105,17 +1062,14 @@ class Commands:
         by: str | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Make a stop list for this corpus, in any language
 
         A stop word is common and does not come in bursts. That finds the function words of any language,
         and also what says nothing in this corpus alone, such as `said` in newswire, while it spares a
-        subject that is merely frequent. Pronouns that follow a character, such as `she`, burst, and may be
-        spared too. Save the list, edit it as you like, and give it to `stop`.
+        frequent subject that bursts. Pronouns that follow a character, such as `she`, may be spared too,
+        and the subject of the whole corpus is not. So read the list, edit it, and give it to `stop`.
 
         Parameters
         ----------
@@ -1137,7 +1091,7 @@ class Commands:
     def search(
         self,
         *,
-        query: str | float | Iterable[str | float] | None = None,
+        query: str | Iterable[str] | None = None,
         queries: Data | None = None,
         like: str | float | Iterable[str | float] | None = None,
         model: Literal["inb2-lead", "inb2", "inl2", "bm25", "tfidf", "gap", "dcm", "bursts"] | Iterable[Literal["inb2-lead", "inb2", "inl2", "bm25", "tfidf", "gap", "dcm", "bursts"]] | None = None,
@@ -1152,13 +1106,10 @@ class Commands:
         snippets: bool = False,
         k1: float | None = None,
         b: float | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        show: str | Iterable[str] | None = None,
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx", "trec"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Rank documents for a query, or find those like one
@@ -1237,14 +1188,11 @@ class Commands:
         tf: Literal["count", "log", "binary", "bm25"] = 'log',
         idf: Literal["none", "ratio", "log", "log-plus-one", "smooth", "bm25"] | None = None,
         top: int | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        show: str | Iterable[str] | None = None,
         plot: Path | bool | None = None,
         save_tree: Path | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Sort documents into clusters by their words
@@ -1322,9 +1270,6 @@ class Commands:
         relabel: str | float | Iterable[str | float] | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx", "conllu"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[MachineOptions],
     ) -> Result:
         r"""Find sentences, parts of speech, lemmas, phrases and names
@@ -1388,9 +1333,6 @@ class Commands:
         evaluate: bool = False,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx", "model"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[MachineOptions],
     ) -> Result:
         r"""Learn a model for `annotate` from annotated files, in any language
@@ -1448,13 +1390,10 @@ class Commands:
         general_headings: bool = False,
         semantic_types: Data | None = None,
         type: str | float | Iterable[str | float] | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        show: str | Iterable[str] | None = None,
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Find the terms that link two literatures
@@ -1527,9 +1466,6 @@ class Commands:
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Find what several bridges lead to, but a literature has overlooked
@@ -1580,7 +1516,7 @@ class Commands:
     def namesakes(
         self,
         *,
-        name: str | float | Iterable[str | float] | None = None,
+        name: str | Iterable[str] | None = None,
         like: str | float | None = None,
         pairs: Data | None = None,
         label: str | None = None,
@@ -1588,13 +1524,10 @@ class Commands:
         learn: Literal["both", "own", "stored"] = 'both',
         weights: Data | None = None,
         top: int | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        show: str | Iterable[str] | None = None,
         save_weights: Path | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Tell which papers under one name are by one person
@@ -1649,15 +1582,14 @@ class Commands:
         against: Documents | None = None,
         words: int | None = None,
         exponents: str | float | None = None,
+        tagger: Data | None = None,
+        chunker: Data | None = None,
         explain: bool = False,
         top: int | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        show: str | Iterable[str] | None = None,
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Say which of some known authors wrote a text, or that none did
@@ -1690,7 +1622,7 @@ class Commands:
         evaluate
             Print the error rates on texts whose authors are known; without `train`, by cross-validation
         folds
-            Cross-validate in N folds [default: one for each unit if they are few, otherwise 10 or 5]
+            Cross-validate in N folds [default: the more text, the fewer]
         renormalise
             Whether a claim's score is standardised across the authors [default: yes, from 6 authors]
         against
@@ -1700,6 +1632,10 @@ class Commands:
             How many of the commonest words to use [default: 1000 for `burrows` and `cosine`, 50 for `gaps`]
         exponents
             Van Halteren's D and S, such as 0.6,0.15 [default: chosen by cross-validation]
+        tagger
+            A model from `train tagger`, for a profile's syntax in another language than English
+        chunker
+            A model from `train chunker`, to go with `tagger`
         explain
             List the features that speak most for each text's likeliest author against the runner-up
         top
@@ -1728,13 +1664,12 @@ class Commands:
         against: Documents | None = None,
         words: int | None = None,
         exponents: str | float | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        tagger: Data | None = None,
+        chunker: Data | None = None,
+        show: str | Iterable[str] | None = None,
         plot: Path | bool | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""Check that texts are in the style of the authors that they name
@@ -1767,7 +1702,7 @@ class Commands:
         evaluate
             Print the error rates on texts whose authors are known; without `train`, by cross-validation
         folds
-            Cross-validate in N folds [default: one for each unit if they are few, otherwise 10 or 5]
+            Cross-validate in N folds [default: the more text, the fewer]
         renormalise
             Whether a claim's score is standardised across the authors [default: yes, from 6 authors]
         against
@@ -1777,6 +1712,10 @@ class Commands:
             How many of the commonest words to use [default: 1000 for `burrows` and `cosine`, 50 for `gaps`]
         exponents
             Van Halteren's D and S, such as 0.6,0.15 [default: chosen by cross-validation]
+        tagger
+            A model from `train tagger`, for a profile's syntax in another language than English
+        chunker
+            A model from `train chunker`, to go with `tagger`
         show
             Add a column for each of these fields of the document
         plot
@@ -1790,12 +1729,9 @@ class Commands:
         self,
         *,
         top: int | None = None,
-        show: str | float | Iterable[str | float] | None = None,
+        show: str | Iterable[str] | None = None,
         output: Path | None = None,
         format: Literal["table", "tsv", "csv", "jsonl", "parquet", "xlsx"] | None = None,
-        seed: int = 1,
-        memory: str | float = '2GB',
-        threads: int | None = None,
         **options: Unpack[ViewOptions],
     ) -> Result:
         r"""List who holds which title in which organization

@@ -35,7 +35,7 @@ class Frame:
     def of_stream(capsule: object, name: str, held: bool) -> Frame: ...
     @staticmethod
     def of_columns(
-        columns: list[tuple[str, Iterable[Any]]], spell: Callable[[Any, str], str | None]
+        columns: list[tuple[str, Iterable[Any]]], spell: Callable[[Any, str], str | None], held: bool
     ) -> Frame: ...
 
 class Index:

@@ -56,6 +56,9 @@ def in_keywords(text: str) -> str:
         return text
     import re
 
+    # The parser names a flag with what stands for its value, as in '--top <N>'.
+    text = re.sub(r"('?)(--[a-z-]+) <[^>]+>(?:\.\.\.)?\1", r"\2", text)
+
     def respelled(flag: re.Match[str]) -> str:
         key = keyword(flag[1] or "output")
         if key not in _keywords():

@@ -43,7 +43,7 @@ def default(option: Option) -> Any:
     if option["kind"] == "switch":
         return False
     texts = option["default"]
-    if option["is_list"] and option["placeholder"].endswith(",..."):
+    if option["is_list"]:
         texts = [item for text in texts for item in text.split(",")]
     values = [_number(text) if option["kind"] in ("whole", "real") else text for text in texts]
     return None if not values else values if option["is_list"] else values[0]

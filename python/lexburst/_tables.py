@@ -28,13 +28,13 @@ def frame(value: Any, column: str, *, held: bool = True) -> Frame:
     if hasattr(type(value), "__arrow_c_array__"):
         return frame(require("pyarrow", "pyarrow").chunked_array([value]), column)
     if isinstance(value, Mapping):
-        return _of_columns(value)
+        return _of_columns(value, held)
     rows = list(value)
     if rows and isinstance(rows[0], Mapping):
         records = [dict(_flattened(row)) for row in rows]
         names = dict.fromkeys(name for record in records for name in record)
-        return _of_columns({name: [record.get(name) for record in records] for name in names})
-    return _of_columns({column: rows})
+        return _of_columns({name: [record.get(name) for record in records] for name in names}, held)
+    return _of_columns({column: rows}, held)
 
 
 def _is_pandas(value: object) -> bool:
@@ -59,15 +59,15 @@ def _of_pandas(value: Any, column: str) -> Frame:
     except (ImportError, AttributeError, TypeError, ValueError, NotImplementedError, OverflowError):
         # Without pyarrow, or with a column of mixed types.
         plain = table.astype(object).where(table.notna(), None)
-        return Frame.of_columns([(name, cells.tolist()) for name, cells in plain.items()], _spelled)
+        return Frame.of_columns([(name, cells.tolist()) for name, cells in plain.items()], _spelled, True)
     return Frame.of_stream(stream, column, True)
 
 
-def _of_columns(columns: Mapping[Any, Any]) -> Frame:
+def _of_columns(columns: Mapping[Any, Any], held: bool) -> Frame:
     for name, cells in columns.items():
         if isinstance(cells, str | bytes) or not isinstance(cells, Iterable):
             raise UsageError(f"the column `{name}` is one value; give a list, with a value for each row")
-    return Frame.of_columns([(str(name), cells) for name, cells in columns.items()], _spelled)
+    return Frame.of_columns([(str(name), cells) for name, cells in columns.items()], _spelled, held)
 
 
 def _flattened(record: Mapping[Any, Any], path: str = "") -> Iterator[tuple[str, Any]]:

@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 GAZETTE = ROOT / "examples/gazette.jsonl"
@@ -24,6 +26,15 @@ def program(*arguments: object) -> bytes:
 def parquet_rows(contents: bytes) -> list[dict[str, Any]]:
     """Parquet, unlike the formats of text, keeps every digit."""
     return list(pyarrow.parquet.read_table(pa.BufferReader(contents)).to_pylist())
+
+
+def nearly(rows: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Rows that equal any with the same text and counts, and the same estimates to nine digits."""
+
+    def near(cell: Any) -> Any:
+        return pytest.approx(cell, rel=1e-9, abs=0) if isinstance(cell, float) else cell
+
+    return [{name: near(cell) for name, cell in row.items()} for row in rows]
 
 
 def python(code: str, *, without: tuple[str, ...] = ()) -> str:

@@ -90,7 +90,7 @@ def test_errors_have_types_and_name_keywords(gazette: lexburst.Corpus, tmp_path:
     for kind, words, call in [
         (lexburst.UsageError, "try min_count", lambda: gazette.freq(min_cont=2)),
         (lexburst.UsageError, "give it to Corpus", lambda: gazette.freq(text_field="title")),
-        (lexburst.UsageError, "top", lambda: gazette.freq(top=-1)),
+        (lexburst.UsageError, "for `top`: ", lambda: gazette.freq(top=-1)),
         (lexburst.UsageError, "one value", lambda: gazette.freq(by=["a", "b"])),
         (lexburst.UsageError, "query", lambda: gazette.kwic()),
         (lexburst.UsageError, "no corpus", lambda: lexburst.Corpus()),

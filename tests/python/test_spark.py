@@ -13,7 +13,7 @@ from pyspark.sql import DataFrame, SparkSession
 
 import lexburst
 from lexburst import spark
-from support import GAZETTE
+from support import GAZETTE, nearly
 
 RECORDS = [json.loads(line) for line in GAZETTE.read_text(encoding="utf-8").splitlines()]
 RECORDS += [RECORDS[3] | {"id": "copy"}, RECORDS[5] | {"id": "empty", "text": None, "author": None}]
@@ -56,9 +56,7 @@ def table(session: SparkSession, partitions: int) -> DataFrame:
 def assert_same(found: DataFrame, expected: lexburst.Result) -> None:
     assert found.columns == expected.columns
     assert len(expected) > 0
-    assert [row.asDict() for row in found.collect()] == [
-        pytest.approx(row, rel=1e-9, abs=0) for row in expected
-    ]
+    assert [row.asDict() for row in found.collect()] == nearly(expected)
 
 
 @pytest.mark.parametrize("name", LEAST)

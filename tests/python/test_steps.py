@@ -11,6 +11,7 @@ import lexburst
 from lexburst import _native, _tables
 from lexburst._arguments import Given
 from lexburst._options import command
+from support import nearly
 
 Records = list[dict[str, Any]]
 NAMED = ["sea wall", "cannery", "gull", "zzz"]
@@ -41,7 +42,7 @@ def in_steps(name: str, parts: list[Records], shares: int, options: dict[str, An
     [
         ("burstiness", {"min_count": 1}),
         ("burstiness", {"ngrams": (1, 2), "stop": "english", "segment": "paragraph", "min_count": 4}),
-        ("burstiness", {"term": NAMED, "prior": "sarkar"}),
+        ("burstiness", {"term": NAMED, "prior": "uniform"}),
         ("stopwords", {}),
         ("stopwords", {"top": 30, "keep_case": True}),
         ("freq", {}),
@@ -52,7 +53,15 @@ def in_steps(name: str, parts: list[Records], shares: int, options: dict[str, An
         ("describe", {"table": "terms", "segment": "sentence"}),
         ("describe", {"table": "growth"}),
         ("keywords", {"target": "section=food"}),
-        ("keywords", {"target": "topics=cannery", "reference": "section=food", "term": NAMED, "seed": 7}),
+        (
+            "keywords",
+            {
+                "target": "topics=cannery",
+                "reference": ["section=letters", "topics!=cannery"],
+                "term": NAMED,
+                "seed": 7,
+            },
+        ),
         ("keywords", {"target": "author=Miriam Tack", "unit": "author", "top": 20}),
         ("keywords", {"target": "date>=1994-10", "test": "bootstrap", "min_count": 30}),
         ("events", {"alpha": 0.3}),
@@ -63,7 +72,7 @@ def in_steps(name: str, parts: list[Records], shares: int, options: dict[str, An
 )
 def test_any_partitioning_gives_one_answer(name: str, options: dict[str, Any], records: Records) -> None:
     records += [records[3] | {"id": "copy"}, records[5] | {"id": "empty", "text": ""}]
-    expected = [pytest.approx(row, rel=1e-9, abs=0) for row in lexburst.run(name, records, **options)]
+    expected = nearly(lexburst.run(name, records, **options))
     assert expected
     for parts, shares in ((1, 1), (2, 5), (7, 2), (20, 40)):
         cuts = [0, *sorted(random.Random(parts).sample(range(1, len(records)), parts - 1)), len(records)]

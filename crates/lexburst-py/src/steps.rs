@@ -14,6 +14,7 @@ use crate::work::{Noted, call};
 type Outline = (Outcome, &'static [&'static str], Option<Vec<String>>, Vec<u8>);
 
 #[derive(IntoPyObject)]
+#[expect(clippy::large_enum_variant, reason = "there is one of these for each task")]
 pub enum RowsOrPiece {
     Rows(Outcome),
     Piece(Vec<u8>),
