@@ -79,6 +79,8 @@ pub struct Needs<'a> {
     pub min_count: u64,
     /// Further corpora, whose documents join the view; see [`View::corpus`].
     pub against: Vec<&'a [Source]>,
+    /// Whether those must meet every condition too. If not, one that lacks a condition's field stays whole.
+    pub restricts_against: bool,
     /// How terms must be made, because a saved model was learnt from such terms.
     pub recipe: Option<crate::Recipe>,
 }

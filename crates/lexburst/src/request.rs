@@ -1,7 +1,7 @@
 //! An analysis with its options, and the steps from a corpus to its outcome.
 
 use clap::{ArgMatches, Args, FromArgMatches};
-use lexburst_index::{Parts, Selection, TermRules, View};
+use lexburst_index::{Index, Parts, Selection, TermRules, View};
 use serde_json::{Map, Value, json};
 
 use crate::analyses::COMMANDS;
@@ -110,6 +110,7 @@ struct Plan<'a> {
     analysis: &'a dyn AnyAnalysis,
     view: ViewOptions,
     against: Vec<&'a [Source]>,
+    restricts_against: bool,
     selection: Selection,
     rules: TermRules,
     tokenizer: Option<lexburst_text::Tokenizer>,
@@ -127,7 +128,24 @@ impl<'a> Plan<'a> {
             None => view.rules(&needs, context)?,
         };
         let parts = needs.parts | View::parts_needed(&selection, &rules);
-        Ok(Self { analysis, view, against: needs.against, selection, rules, tokenizer, parts })
+        let Needs { against, restricts_against, .. } = needs;
+        Ok(Self { analysis, view, against, restricts_against, selection, rules, tokenizer, parts })
+    }
+
+    /// Refuses a condition that would restrict the user's `own` corpus and pass over the `other`.
+    fn check_conditions(&self, own: &Index, other: &Index, sources: &[Source]) -> Result<()> {
+        for condition in self.selection.conditions.iter().filter(|_| self.restricts_against) {
+            if let Some(field) = condition.field().map(|typed| lexburst_read::field_name(&typed))
+                && own.fields().contains(&&*field)
+                && !other.fields().contains(&&*field)
+            {
+                return Err(crate::Error::Unsuitable(format!(
+                    "{} has no field `{field}`, so `{condition}` cannot choose its records; add the field with --meta, or drop the condition",
+                    Vec::from_iter(sources.iter().map(Source::to_string)).join(", ")
+                )));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -180,8 +198,9 @@ impl Request {
         crate::spill::limit(context.memory);
         let mut index = corpus.index.clone();
         for sources in &plan.against {
-            index =
-                index.beside(&Corpus::open_parts(sources, &corpus.options, plan.parts, context)?.index)?;
+            let other = Corpus::open_parts(sources, &corpus.options, plan.parts, context)?;
+            plan.check_conditions(&corpus.index, &other.index, sources)?;
+            index = index.beside(&other.index)?;
         }
         let views = if plan.against.is_empty() { corpus.views.clone() } else { Default::default() };
         let view = views.get(&index, &plan.selection, &plan.rules, context)?;

@@ -108,6 +108,30 @@ fn the_mesh_weight_equals_a_worked_example() {
 }
 
 #[test]
+fn a_shared_record_adds_nothing_to_the_ranking_by_mesh() {
+    let scratch = Scratch::new();
+    let shared = ("Port wine and colic", "Wine; Colic; Alcohol");
+    write_literature(&scratch, "a.jsonl", &[shared, ("Colic in gout", "Colic; Gout")]);
+    write_literature(&scratch, "c.jsonl", &[shared, ("Colic from lead", "Colic; Lead")]);
+    let ranked = bridges(&scratch, &["--rank", "mesh"]);
+    assert_eq!(ranked.column("term"), ["colic"]);
+    let row = &ranked.rows()[0];
+    assert_eq!([row.number("score"), row.number("mesh_weight")], [100.0, 100.0 * 3.0 / 4.0]);
+}
+
+#[test]
+fn a_side_without_the_field_that_an_option_needs_is_named() {
+    let scratch = literatures();
+    scratch.write_records("c.jsonl", [json!({"text": "Magnesium and ischemia"})]);
+    bridges(&scratch, &["--where", "Year<1987"]).fails(1, &["c.jsonl has no field `year`"]);
+    bridges(&scratch, &["--term-field", "mesh"]).fails(1, &["--against has `mesh`"]);
+    let searched = bridges(&scratch, &["--where", "text~ischemia"]);
+    assert_eq!(listed(searched.says(&["--against has no subject headings"])), "ischemia 1:1");
+    bridges(scratch.write("types.csv", "term,types\n"), &["--semantic-types", "types.csv"])
+        .fails(1, &["types.csv gives no term a type"]);
+}
+
+#[test]
 fn any_term_of_the_list_can_be_named_struck_or_grouped_and_the_rest_stay() {
     let scratch = literatures();
     for view in [&[][..], &["--stem", "english"], &["--term-field", "mesh"]] {

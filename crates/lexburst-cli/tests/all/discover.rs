@@ -65,6 +65,30 @@ fn candidates_have_their_bridges_named_and_their_mentions_counted() {
 }
 
 #[test]
+fn what_a_literature_lacks_is_not_taken_for_a_finding() {
+    let scratch = literatures();
+    discover(&scratch, &["platelets.jsonl"]).fails(2, &["platelets.jsonl twice"]);
+    scratch.write("platelets.jsonl", "{\"text\": \"Platelets on fish oil\"}\n");
+    discover(&scratch, &["--where", "year<1987"]).fails(1, &["platelets.jsonl has no field `year`"]);
+    discover(&scratch, &[]).says(&["no record of `platelets` has subject headings"]);
+
+    scratch.write("own.jsonl", "{\"text\": \"Garlic for chilblains\"}\n");
+    let terms = discover(&scratch, &[]).says(&["left out headings"]).column("term");
+    assert!(terms.contains(&"garlic".into()) && !terms.contains(&"Garlic [mh]".into()));
+    discover(&scratch, &["--term-field", "mesh"]).fails(1, &["the first literature"]);
+}
+
+#[test]
+fn the_files_of_a_wider_literature_are_read_as_one() {
+    let scratch = literatures();
+    scratch.write("b.txt", "viscosity\n").write("platelets.jsonl", scratch.read("viscosity.jsonl"));
+    let garlic = ["--via", "b.txt", "--term", "garlic"];
+    discover(&scratch, &garlic).says(&["--dedupe id"]);
+    let once = discover(&scratch, &[&garlic[..], &["--dedupe", "id"]].concat());
+    assert_eq!(rows(&once), ["garlic|1|0|viscosity (2)"]);
+}
+
+#[test]
 fn b_terms_cut_a_wider_literature() {
     let scratch = literatures();
     scratch.write("b.tsv", "term\tscore\nviscosity\t1\nplatelets\t1\ntin\t0\n");

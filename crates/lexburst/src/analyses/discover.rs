@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::bridges::{Bridge, Direct, LiteratureOptions, best_first};
-use crate::literature::{Literatures, SemanticTypes, Term, name_of};
+use crate::literature::{Entry, Literatures, SemanticTypes, Term, name_of};
 use crate::options::ViewOptions;
 use crate::{About, Analysis, Context, Error, Needs, Outcome, Result, Source, Table};
 
@@ -103,7 +103,12 @@ impl Analysis for Discover {
     }
 
     fn needs(&self, _: &Context) -> Result<Needs<'_>> {
-        Ok(self.literature.needs(self.against.chunks(1).collect()))
+        if let Some(at) = (1..self.against.len()).find(|&at| self.against[..at].contains(&self.against[at])) {
+            return Err(Error::Usage(format!("--against names {} twice", self.against[at])));
+        }
+        // As one corpus, the records that two files share are noted, and --dedupe reaches them.
+        let is_one = self.via.is_some() || self.via_best.is_some();
+        Ok(self.literature.needs(if is_one { vec![&self.against] } else { self.against.chunks(1).collect() }))
     }
 
     fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
@@ -111,10 +116,16 @@ impl Analysis for Discover {
         let types = SemanticTypes::read(&self.literature, &literatures, context)?;
         let routes = self.routes(&literatures, context)?;
         let least = self.min_count.unwrap_or(LEAST_RECORDS).max(1);
-        let terms = match self.term.is_empty() {
+        let mut terms = match self.term.is_empty() {
             true => literatures.terms(&|records| literatures.sides(records)[1].len() >= least, context)?,
             false => literatures.named(&self.term, "--term", context),
         };
+        // Every heading would pass for one that the first literature has overlooked.
+        let is_heading = |term: &Term| term.entries.iter().all(|entry| matches!(entry, Entry::Heading(_)));
+        if !literatures.has_headings(0..literatures.first) && terms.iter().any(is_heading) {
+            terms.retain(|term| !is_heading(term));
+            context.note("left out headings, as the first literature has none in which to count direct_docs");
+        }
         let is_wanted = |found: &Candidate| {
             !found.via.is_empty() && self.max_direct.is_none_or(|most| found.direct <= most)
         };
@@ -179,8 +190,22 @@ impl Discover {
         }
         let route = |record| Vec::from_iter((view.corpus(record) as u32).checked_sub(1));
         let of_record: Vec<Vec<u32>> = (0..view.documents()).map(route).collect();
-        let empty = (0..).zip(&names).filter(|(route, _)| !of_record.iter().any(|own| own.contains(route)));
-        let empty: Vec<&String> = empty.map(|(_, name)| name).collect();
+        let (mut empty, mut without_headings) = (Vec::new(), Vec::new());
+        for (corpus, name) in (1..).zip(&names) {
+            let mut records =
+                (0..view.documents()).filter(|&record| view.corpus(record) == corpus).peekable();
+            if records.peek().is_none() {
+                empty.push(name);
+            } else if !literatures.has_headings(records) {
+                without_headings.push(name);
+            }
+        }
+        if !without_headings.is_empty() && literatures.has_headings(0..literatures.first) {
+            context.note(format!(
+                "no record of {} has subject headings, so no bridge leads to one from there",
+                listed(&without_headings)
+            ));
+        }
         if !empty.is_empty() {
             context.note(format!("no record of {} meets the conditions", listed(&empty)));
         } else if names.len() == 1 {

@@ -27,6 +27,7 @@ use crate::options::ViewOptions;
 use crate::{Context, Error, Needs, Result, Source};
 
 const USUAL_HEADING_FIELD: &str = "mesh";
+const SIDE_NAMES: [&str; 2] = ["the first literature", "--against"];
 
 /// What is read of each record, and which kinds of term are wanted.
 #[derive(clap::Args, Clone, Debug, Default, Serialize)]
@@ -81,7 +82,9 @@ impl LiteratureOptions {
 
     pub(crate) fn needs<'a>(&self, against: Vec<&'a [Source]>) -> Needs<'a> {
         let refuses_units = Some("each record counts once");
-        Needs { parts: Parts::ALL, words_only: true, refuses_units, against, ..Needs::default() }
+        // A replay of what was known in some year must not read a literature that has no years.
+        let needs = Needs { against, restricts_against: true, ..Needs::default() };
+        Needs { parts: Parts::ALL, words_only: true, refuses_units, ..needs }
     }
 }
 
@@ -101,7 +104,7 @@ impl<'a> Literatures<'a> {
     pub fn read(view: &'a View, options: &LiteratureOptions, context: &Context) -> Result<Self> {
         let first = (0..view.documents()).take_while(|&record| view.corpus(record) == 0).count() as u32;
         if first == 0 || first == view.documents() {
-            let side = if first == 0 { "the first literature" } else { "--against" };
+            let side = SIDE_NAMES[usize::from(first > 0)];
             return Err(Error::Unsuitable(format!(
                 "{side} has no records, or none that meet the conditions"
             )));
@@ -124,6 +127,13 @@ impl<'a> Literatures<'a> {
         let phrases = Phrases::new(&titles, &lexicon);
         let mut literatures =
             Self { view, first, titles, lexicon, phrases, headings, edits: Edits::default() };
+        if let Some(field) = &view.rules().term_field
+            && let Some(side) = literatures.side_without_headings()
+        {
+            return Err(Error::Unsuitable(format!(
+                "no record of {side} has `{field}`; to compare titles, drop --term-field"
+            )));
+        }
         literatures.apply_edits(context)?;
         Ok(literatures)
     }
@@ -138,11 +148,15 @@ impl<'a> Literatures<'a> {
         records.split_at(records.partition_point(|&record| record < self.first)).into()
     }
 
-    /// Whether there are subject headings on both sides.
-    pub fn has_headings(&self) -> bool {
-        [0..self.first, self.first..self.view.documents()]
-            .into_iter()
-            .all(|mut side| side.any(|record| self.headings.is_indexed(record)))
+    /// Whether any of some records has a subject heading.
+    pub fn has_headings(&self, mut records: impl Iterator<Item = u32>) -> bool {
+        records.any(|record| self.headings.is_indexed(record))
+    }
+
+    /// What to call a side that has no subject headings, if there is one.
+    pub fn side_without_headings(&self) -> Option<&'static str> {
+        let sides = [0..self.first, self.first..self.view.documents()];
+        sides.into_iter().position(|side| !self.has_headings(side)).map(|side| SIDE_NAMES[side])
     }
 
     /// The headings of a record, less those that are too general or struck out.

@@ -27,6 +27,9 @@ impl SemanticTypes {
         let Some(source) = &options.semantic_types else { return Ok(None) };
         let rows = rows(read_table(&context.files.resolve(source)?, &TERM_COLUMNS)?, source)?;
         let known: BTreeSet<&String> = rows.iter().flat_map(|(_, types)| types).collect();
+        if known.is_empty() {
+            return Err(Error::Unsuitable(format!("{source} gives no term a type")));
+        }
         let as_known = |typed: &String| {
             let found = known.iter().find(|known| known.eq_ignore_ascii_case(typed.trim()));
             found.map(|&known| known.clone()).ok_or_else(|| {

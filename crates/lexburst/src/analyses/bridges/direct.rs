@@ -88,6 +88,10 @@ impl Direct {
                 counted(naming, "other")
             ),
         });
+        if self.subjects.iter().any(Vec::is_empty) {
+            context
+                .note("records that name an unknown subject are missed; give --subject or --against-subject");
+        }
     }
 
     pub(super) fn outcome(

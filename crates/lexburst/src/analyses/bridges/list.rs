@@ -42,11 +42,17 @@ impl Bridges {
         types: Option<&SemanticTypes>,
         context: &Context,
     ) -> Result<Vec<Bridge>> {
-        let (by_mesh, has_headings) = (self.rank == Some(Ranking::Mesh), literatures.has_headings());
-        if by_mesh && !has_headings {
-            return Err(Error::Unsuitable(
-                "--rank mesh needs subject headings in both literatures; if they are not in `mesh`, see --heading-field".into(),
-            ));
+        let (by_mesh, lacking) = (self.rank == Some(Ranking::Mesh), literatures.side_without_headings());
+        if let Some(side) = lacking {
+            let cause = format!("{side} has no subject headings");
+            let remedy = "if they are not in `mesh`, see --heading-field";
+            if by_mesh {
+                return Err(Error::Unsuitable(format!("{cause}, which --rank mesh needs; {remedy}")));
+            } else if self.literature.general_headings
+                || literatures.has_headings(0..literatures.view.documents())
+            {
+                context.note(format!("{cause}, so only title terms are listed; {remedy}"));
+            }
         }
         let least = self.min_count.unwrap_or(1).max(1);
         let enough = |records: &[u32]| literatures.sides(records).iter().all(|side| side.len() >= least);
@@ -61,10 +67,18 @@ impl Bridges {
             || literatures.common_headings(),
             |common, term| {
                 let mut bridge = Bridge::new(term, literatures, direct);
-                if has_headings && !bridge.records.contains(&0) {
-                    bridge.mesh_weight = Some(mesh_weight(common(&bridge.term).len(), bridge.records));
+                let mut weight = |term: &Term| {
+                    let records = literatures.sides(&term.records).map(<[u32]>::len);
+                    (lacking.is_none() && !records.contains(&0))
+                        .then(|| mesh_weight(common(term).len(), records))
+                };
+                bridge.mesh_weight = weight(&bridge.term);
+                if by_mesh {
+                    // A record on both sides shares all its headings with itself, and would lead the list.
+                    let mut own = bridge.term.clone();
+                    own.records.retain(|&record| !direct.is_shared(record));
+                    bridge.score = weight(&own).unwrap_or(0.0);
                 }
-                bridge.score = if by_mesh { bridge.mesh_weight.unwrap_or(0.0) } else { bridge.score };
                 context.progress.step(1)?;
                 Ok(bridge)
             },

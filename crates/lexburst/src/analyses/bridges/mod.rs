@@ -93,7 +93,10 @@ impl Analysis for Bridges {
             ("term", "The word or phrase, or a heading, which is followed by [mh]"),
             ("target_docs", "Records of the first literature that hold it"),
             ("reference_docs", "Records of the other that hold it"),
-            ("score", "From 0 to 1, how promising it is; with --rank mesh, the MeSH weight"),
+            (
+                "score",
+                "From 0 to 1, how promising it is; with --rank mesh, the MeSH weight without shared_docs",
+            ),
             (
                 "mesh_weight",
                 "100 × the headings that its two sets of records share ÷ the product of their sizes",
