@@ -146,6 +146,35 @@ fn pairs_are_judged_and_scored() {
 }
 
 #[test]
+fn rows_with_one_pmid_are_the_authors_of_one_paper() {
+    let scratch = Scratch::new();
+    let rows = "pmid,last,first,text,who,language\n1,Wang,J,Fibre lasers,a,pol\n2,Wang,Jing,Lasers,b,por\n\
+        1,Wang,Jing,Fibre lasers,b,pol\n1,Quillfeldt,Bo,Fibre lasers,c,pol\n2,Quillfeldt,Bo,Lasers,c,por\n\
+        2,Quillfeldt,Bo,Lasers,c,por\n";
+    scratch.write("a.csv", rows);
+    let run = |options: &[&str]| scratch.run(&[&["namesakes", "a.csv"], options].concat());
+    let people = run(&["--name", "Wang J", "--label", "who"]);
+    people.says(&["1 record met before"]);
+    assert_eq!(people.column("person"), ["Wang J #1", "Wang J #1", "Wang J #2"]);
+    assert_eq!([people.column("pmid"), people.column("label")], [["1", "2", "1"], ["b", "b", "a"]]);
+    let like = run(&["--like", "1", "--name", "Wang J"]).rows();
+    assert!(like.len() == 1 && like[0].number("coauthors") > 0.0 && like[0].number("language") < 0.0);
+    assert_eq!(measure(&run(&["--label", "who", "--evaluate"]), "pairwise_f1"), 1.0);
+}
+
+#[test]
+fn a_pair_is_not_judged_by_other_people_in_silence() {
+    let scratch = exports();
+    let table = "pmid1,pmid2,name1,name2\n1,3,Odegard X,Odegard X\n1,3,Odegard R,Quillfeldt B\n\
+        1,3,Oedegaard R,Odegard R\n";
+    let judged = namesakes(scratch.write("pairs.csv", table), &["--pairs", "pairs.csv"]);
+    judged.says(&["could not judge 1 pair", "Ødegård R for Oedegaard R"]);
+    let rows = judged.rows();
+    assert_eq!((rows[0].text("probability"), rows[1].number("probability")), ("", 0.0));
+    assert!(rows[2].number("probability") > 0.5);
+}
+
+#[test]
 fn stored_weights_load_but_are_not_scored_on_their_own_records() {
     let scratch = exports();
     let learnt = namesakes(&scratch, &["--save-weights", "w.tsv"]);
@@ -153,6 +182,8 @@ fn stored_weights_load_but_are_not_scored_on_their_own_records() {
     assert_eq!(stored(&["--learn", "stored"]).column("person"), learnt.column("person"));
     scratch.write("pairs.csv", "pmid1,pmid2,same\n3,5,yes\n");
     stored(&["--pairs", "pairs.csv", "--evaluate"]).says(&["learnt from 2 records", "not used"]);
+    stored(&["--pairs", "pairs.csv"]).says(&["learnt from 2 records", "not used"]);
+    stored(&["--label", "journal"]).says(&["learnt from 5 records", "not used"]);
     stored(&["--pairs", "pairs.csv", "--evaluate", "--learn", "stored"]).fails(1, &["--learn own"]);
 
     let saved =

@@ -23,6 +23,8 @@ const COMMON_SURNAME: u32 = 8;
 pub(super) struct Mention {
     /// A place in [`Library::records`].
     pub paper: usize,
+    /// The document that it comes from.
+    pub document: u32,
     pub name: Name,
     /// The number of its surname and first initial.
     pub key: u32,
@@ -85,6 +87,7 @@ impl Library {
                 let (key, affiliation) = (keys.number(&author.name.key()), places.number(place) as usize);
                 mentions.push(Mention {
                     paper,
+                    document: author.document,
                     name: author.name.clone(),
                     key,
                     marks: Marks::new(&author.name, address),

@@ -180,8 +180,13 @@ impl Analysis for Namesakes {
             .transpose()?;
         let records = records::read(view, context)?;
         let mut knowledge = match &pairs {
-            Some(pairs) => self.stored(pairs.iter().flat_map(|pair| &pair.pmids), context)?,
-            None => self.stored(records.iter().map(|record| &record.pmid), context)?,
+            Some(pairs) => {
+                let answered = pairs.iter().filter(|pair| pair.truth.is_some());
+                self.stored(answered.flat_map(|pair| &pair.pmids), context)?
+            }
+            None => {
+                self.stored(records.iter().filter(|_| labels.is_some()).map(|record| &record.pmid), context)?
+            }
         };
         let has_stored = !knowledge.pmids.is_empty();
         let library = Library::new(records, view, &mut knowledge);
@@ -218,16 +223,15 @@ impl Analysis for Namesakes {
 }
 
 impl Namesakes {
-    /// What is known beforehand. Stored weights are never scored on the records that they came from.
+    /// What is known beforehand. Stored weights are never scored on the records that they came from, and
+    /// a table that has the answers beside it is as good as a score.
     fn stored<'a>(&self, scored: impl Iterator<Item = &'a String>, context: &Context) -> Result<Knowledge> {
         let stored = match &self.weights {
             _ if self.learn == Learning::Own => Knowledge::default(),
             Some(file) => Knowledge::read(&context.files.resolve(file)?, &file.to_string())?,
             None => Knowledge::shipped()?,
         };
-        let seen =
-            foldhash::HashSet::from_iter(scored.filter(|pmid| self.evaluate && stored.pmids.contains(*pmid)))
-                .len();
+        let seen = foldhash::HashSet::from_iter(scored.filter(|pmid| stored.pmids.contains(*pmid))).len();
         let cause =
             format!("the stored weights were learnt from {} that would be scored", counted(seen, "record"));
         match (seen, self.learn) {

@@ -1,5 +1,7 @@
 //! `--pairs`: a table of pairs of mentions to judge.
 
+use std::collections::BTreeSet;
+
 use lexburst_index::wording::{counted, listed};
 use lexburst_read::values::number_column;
 use lexburst_read::{Row, read_table};
@@ -7,7 +9,7 @@ use lexburst_stats::learn::Tallies;
 use rayon::prelude::*;
 
 use super::model::Model;
-use super::names::Name;
+use super::names::{Name, surname};
 use crate::labels::measures_table;
 use crate::{Context, Error, Outcome, Result, Source, Table};
 
@@ -19,7 +21,7 @@ pub(super) struct Pair {
     pub pmids: [String; 2],
     /// Empty if the table gives none.
     names: [Name; 2],
-    truth: Option<bool>,
+    pub truth: Option<bool>,
 }
 
 /// `label` names the column of answers, if the usual names will not do.
@@ -73,6 +75,13 @@ pub(super) fn read(source: &Source, label: Option<&str>, context: &Context) -> R
     table.rows.iter().enumerate().map(pair).collect()
 }
 
+/// Whether two [`Name::key`]s may be spellings of one name, as those of Küng A and Kueng A are.
+fn are_near(a: &str, b: &str) -> bool {
+    let [initial, other] = [a, b].map(|key| key[surname(key).len()..].trim_start());
+    (initial == other || initial.is_empty() || other.is_empty())
+        && strsim::normalized_levenshtein(a, b).max(strsim::jaro(a, b)) >= LEAST_LIKENESS
+}
+
 /// A pair, and if both its authors were found, their mentions and the probability.
 type Judged<'a> = (&'a Pair, Option<([usize; 2], f64)>);
 
@@ -95,8 +104,7 @@ fn judge<'a>(pairs: &'a [Pair], model: &Model) -> Vec<Judged<'a>> {
             let likeness = |mention: usize| {
                 let own = &library.blocks[library.block_of(mention)].key;
                 let of_key = strsim::normalized_levenshtein(own, &key);
-                let is_near = of_key >= LEAST_LIKENESS || strsim::jaro(own, &key) >= LEAST_LIKENESS;
-                is_near.then(|| {
+                are_near(own, &key).then(|| {
                     (of_key + 1e-3 * strsim::jaro(&library.mentions[mention].name.full(), &full), mention)
                 })
             };
@@ -112,6 +120,11 @@ fn judge<'a>(pairs: &'a [Pair], model: &Model) -> Vec<Judged<'a>> {
         || (library.comparer(), foldhash::HashMap::default()),
         |(comparer, priors), pair| {
             let with_probability = |mentions: [usize; 2]| {
+                // The weights take a shared name for granted, and would make one person of two co-authors.
+                let [a, b] = mentions.map(|mention| &library.blocks[library.block_of(mention)].key);
+                if !are_near(a, b) {
+                    return (mentions, 0.0);
+                }
                 let prior = *priors
                     .entry(library.block_of(mentions[0]))
                     .or_insert_with_key(|&block| model.prior(block, comparer));
@@ -146,6 +159,7 @@ pub(super) fn outcome(
             listed(&lost)
         ));
     }
+    note_other_spellings(&judged, model, context);
     if evaluate {
         return measures(&judged, judged.len() - lost.len(), context);
     }
@@ -170,6 +184,17 @@ pub(super) fn outcome(
         "The probability that each pair is by one person; above 0.5 it is likelier than not.",
         None,
     ))
+}
+
+fn note_other_spellings(judged: &[Judged], model: &Model, context: &Context) {
+    let found = judged.iter().filter_map(|(pair, found)| Some(pair.names.iter().zip(found.as_ref()?.0)));
+    let names = found.flatten().map(|(asked, mention)| (asked, &model.library.mentions[mention].name));
+    let others = names.filter(|(asked, found)| !asked.last.is_empty() && asked.key() != found.key());
+    let others =
+        BTreeSet::from_iter(others.map(|(asked, found)| format!("{} for {}", found.short(), asked.short())));
+    if !others.is_empty() {
+        context.note(format!("took the nearest name on the paper: {}", listed(&Vec::from_iter(others))));
+    }
 }
 
 fn measures(judged: &[Judged], found: usize, context: &Context) -> Result<Outcome> {

@@ -14,7 +14,6 @@ use crate::{Context, Error, Result};
 const AUTHOR_FIELDS: [&str; 4] = ["last", "last_name", "authors", "author"];
 
 pub(super) struct Record {
-    pub document: u32,
     pub pmid: String,
     pub authors: Vec<Author>,
     /// Further authors, who get no row.
@@ -23,12 +22,14 @@ pub(super) struct Record {
     pub words: [Vec<u32>; 2],
     pub mesh: Vec<String>,
     pub journal: String,
-    /// The first two letters of its name or code.
+    /// The first three letters of its name or code, or `en`.
     pub language: String,
     pub year: Option<u16>,
 }
 
 pub(super) struct Author {
+    /// The document that names this author.
+    pub document: u32,
     pub name: Name,
     pub affiliation: String,
     pub email: String,
@@ -72,6 +73,7 @@ impl Fields<'_> {
             if initials.is_empty() { format!("{first} {}", one(&["middle"])) } else { first.to_owned() };
         let name = Name { suffix: one(&["suffix"]).to_owned(), ..Name::of(last, given.trim(), initials) };
         Some(Author {
+            document,
             name,
             affiliation: one(&["affiliation"]).to_owned(),
             email: one(&["email"]).to_owned(),
@@ -88,7 +90,7 @@ impl Fields<'_> {
         let author = |written: &str, name| {
             let affiliation =
                 affiliations.get(written).map_or(self.one(&["affiliation"], document), String::as_str);
-            Author { name, affiliation: affiliation.to_owned(), email: String::new() }
+            Author { document, name, affiliation: affiliation.to_owned(), email: String::new() }
         };
         let full = self.list(&["authors", "author"], document);
         let short = self.list(&["short_authors"], document);
@@ -114,7 +116,7 @@ impl Fields<'_> {
     }
 }
 
-/// The records that name an author. Of several with one PMID, only the first.
+/// The papers that have an author.
 pub(super) fn read(view: &View, context: &Context) -> Result<Vec<Record>> {
     let known = view.index().fields();
     if !AUTHOR_FIELDS.iter().any(|name| known.contains(name)) {
@@ -147,7 +149,6 @@ pub(super) fn read(view: &View, context: &Context) -> Result<Vec<Record>> {
             let mention = fields.mention(document);
             let others: &[&str] = if mention.is_some() { &["coauthors", "authors"] } else { &["coauthors"] };
             Ok(Record {
-                document,
                 pmid: fields.one(&["pmid", "id"], document).to_owned(),
                 coauthors: fields.list(others, document).into_iter().map(Name::parse).collect(),
                 authors: mention.map_or_else(|| fields.authors(document), |author| vec![author]),
@@ -158,7 +159,7 @@ pub(super) fn read(view: &View, context: &Context) -> Result<Vec<Record>> {
                     .map(|heading| plain_name(descriptor(heading)))
                     .collect(),
                 journal: bare(fields.one(&["journal"], document)),
-                language: bare(fields.one(&["language"], document)).chars().take(2).collect(),
+                language: language(fields.one(&["language"], document)),
                 year: date
                     .split(|c: char| !c.is_ascii_digit())
                     .find(|part| part.len() == 4)
@@ -169,17 +170,52 @@ pub(super) fn read(view: &View, context: &Context) -> Result<Vec<Record>> {
 
     records.iter_mut().for_each(|record| record.authors.retain(|author| !bare(&author.name.last).is_empty()));
     records.retain(|record| !record.authors.is_empty());
-    let (named, mut seen) = (records.len(), HashSet::default());
-    let is_new = |record: &Record| seen.insert((record.pmid.clone(), record.authors[0].name.full()));
-    if known.contains(&"pmid") {
-        records.retain(is_new);
-    }
-    for (left_out, reason) in
-        [(view.documents() as usize - named, "with no author"), (named - records.len(), "met before")]
-    {
+    let nameless = view.documents() as usize - records.len();
+    let (papers, repeats) = one_for_each_pmid(records, &fields);
+    for (left_out, reason) in [(nameless, "with no author"), (repeats, "met before")] {
         if left_out > 0 {
             context.note(format!("left out {} {reason}", counted(left_out, "record")));
         }
     }
-    Ok(records)
+    Ok(papers)
+}
+
+/// Two letters would make one language of Polish and Portuguese, `pol` and `por`.
+fn language(written: &str) -> String {
+    let name = bare(written);
+    name.chars().take(if name.starts_with("en") { 2 } else { 3 }).collect()
+}
+
+/// Gives the first record with each PMID the authors of the later ones, and counts those that add none.
+fn one_for_each_pmid(records: Vec<Record>, fields: &Fields) -> (Vec<Record>, usize) {
+    let has = |names: &[&str], record: &Record| !fields.one(names, record.authors[0].document).is_empty();
+    let (mut papers, mut repeats) = (Vec::<Record>::new(), 0);
+    let mut places: HashMap<String, usize> = HashMap::default();
+    // For each paper met again: how many of its authors have been listed, and their full names and keys.
+    let mut listed: HashMap<usize, (usize, [HashSet<String>; 2])> = HashMap::default();
+    for mut record in records {
+        let place = match has(&["pmid"], &record) {
+            true => *places.entry(record.pmid.clone()).or_insert(papers.len()),
+            false => papers.len(),
+        };
+        let Some(paper) = papers.get_mut(place) else {
+            papers.push(record);
+            continue;
+        };
+        let (count, [full_names, keys]) = listed.entry(place).or_default();
+        for author in &paper.authors[std::mem::replace(count, paper.authors.len())..] {
+            full_names.insert(author.name.full());
+            keys.insert(author.name.key());
+        }
+        // Two rows may be of namesakes, but two copies of a record may spell one author differently.
+        let are_rows = [&*paper, &record].into_iter().all(|record| has(&["last", "last_name"], record));
+        record.authors.retain(|Author { name, .. }| match are_rows {
+            true => !full_names.contains(&name.full()),
+            false => !keys.contains(&name.key()),
+        });
+        repeats += usize::from(record.authors.is_empty());
+        paper.authors.append(&mut record.authors);
+        paper.coauthors.append(&mut record.coauthors);
+    }
+    (papers, repeats)
 }

@@ -79,7 +79,7 @@ impl Layout<'_> {
         more: impl FnOnce(TableBuilder<'r, Row>) -> TableBuilder<'r, Row>,
     ) -> Table {
         let name = |row: &Row| block_name(library, library.block_of(row.mention));
-        let document = |row: &Row| library.record(row.mention).document;
+        let document = |row: &Row| library.mentions[row.mention].document;
         let label = |row: &Row| {
             self.labels.and_then(|labels| Some(&labels.names[labels.class(document(row))? as usize]))
         };
@@ -167,7 +167,7 @@ pub(super) fn measures(
     labels: &Labels,
     context: &Context,
 ) -> Result<Outcome> {
-    let document = |row: &Row| library.record(row.mention).document;
+    let document = |row: &Row| library.mentions[row.mention].document;
     if HashSet::from_iter(rows.iter().map(document)).len() < rows.len() {
         let field = &labels.field;
         return Err(Error::Unsuitable(format!(
