@@ -6,7 +6,8 @@ use crate::{Cause, Cell, Error, Input, ReadOptions, Row, Table, field_name};
 const TEXT_COLUMNS: [&str; 4] = ["text", "query", "question", "title"];
 const ID_COLUMNS: [&str; 9] = ["id", "_id", "qid", "query_id", "query-id", "topic", "num", "number", "query"];
 const DOCUMENT_COLUMNS: [&str; 7] = ["doc", "docno", "docid", "doc_id", "corpus-id", "corpus_id", "document"];
-const GRADE_COLUMNS: [&str; 6] = ["relevance", "grade", "rel", "score", "label", "relevant"];
+const GRADE_COLUMNS: [&str; 9] =
+    ["relevance", "grade", "rel", "score", "label", "relevant", "judgement", "judgment", "rating"];
 
 /// A query in ordinary words.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +25,10 @@ pub struct Topics {
     pub topics: Vec<Topic>,
     /// Whether they are in SMART's format, whose judgements number the queries by their places.
     pub is_smart: bool,
+    /// Whether the file gives their ids.
+    pub has_ids: bool,
+    /// Its columns that are no part of a query's text.
+    pub other_columns: Vec<String>,
 }
 
 /// How relevant one document is to one query.
@@ -91,7 +96,13 @@ pub fn read_topics(input: &Input, parts: &[String]) -> Result<Topics, Error> {
         let id = ids.map(cell).filter(|id| !id.is_empty()).map_or_else(|| place.to_string(), str::to_owned);
         Topic { id, text: Vec::from_iter(texts.iter().map(|&column| cell(column))).join("\n\n") }
     };
-    Ok(Topics { topics: (1..).zip(&table.rows).map(topic).collect(), is_smart })
+    let others = table.columns.iter().enumerate().filter(|(column, _)| !texts.contains(column));
+    Ok(Topics {
+        topics: (1..).zip(&table.rows).map(topic).collect(),
+        is_smart,
+        has_ids: ids.is_some(),
+        other_columns: others.map(|(_, name)| name.clone()).collect(),
+    })
 }
 
 /// Topics in markup or in SMART's format, as a table with a column for each of their parts.
@@ -137,6 +148,15 @@ fn first_of(table: &Table, names: &[&str]) -> Option<usize> {
     names.iter().find_map(|name| table.column(name))
 }
 
+/// A whole number, or a yes or no as a spreadsheet has it.
+fn parse_grade(cell: &str) -> Option<i32> {
+    match &*cell.to_lowercase() {
+        "yes" | "true" => Some(1),
+        "no" | "false" => Some(0),
+        _ => cell.parse::<f64>().ok().filter(|grade| grade.fract() == 0.0).map(|grade| grade as i32),
+    }
+}
+
 /// Reads judgements as TREC, Cranfield or SMART lays them out, or a table of `query`, `doc` and `relevance`.
 pub fn read_judgements(input: &Input) -> Result<Judgements, Error> {
     const LAYOUT: &str = "expected a query, 0, a document and a whole-number grade, as in `301 0 FT911-3 1`, \
@@ -162,10 +182,25 @@ pub fn read_judgements(input: &Input) -> Result<Judgements, Error> {
         4 => (Some(0), Some(2), Some(3)),
         _ => (None, None, None),
     };
+    // With no grades every row is relevant, which is wrong if the grades only go by another name.
+    let may_be_grades = |&column: &usize| {
+        let is_grade = |row: &Row| parse_grade(&row.cells[column]).is_some();
+        ![query, document].contains(&Some(column)) && table.rows.iter().any(is_grade)
+    };
+    if grade.is_none()
+        && query.and(document).is_some()
+        && let Some(column) = (0..table.columns.len()).find(may_be_grades)
+    {
+        let name = &table.columns[column];
+        let cause = format!(
+            "there is no column `relevance`; if `{name}` has the grades, rename it, and otherwise remove it"
+        );
+        return Err(Error::Line(source.bad_file(Cause::Malformed(cause))));
+    }
     let judgement = |row: &Row| {
         let cell = |column: Option<usize>| row.cells.get(column?).filter(|cell| !cell.is_empty());
         let grade = match grade {
-            Some(_) => cell(grade)?.parse::<f64>().ok().filter(|grade| grade.fract() == 0.0)? as i32,
+            Some(_) => parse_grade(cell(grade)?)?,
             None => 1,
         };
         let judgement = Judgement { query: cell(query)?.clone(), document: cell(document)?.clone(), grade };

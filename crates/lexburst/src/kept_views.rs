@@ -6,7 +6,7 @@ use lexburst_index::{Index, Selection, TermRules, View};
 
 use crate::{Context, Error, Result};
 
-const MOST_VIEWS: usize = 4;
+pub(crate) const MOST_VIEWS: usize = 4;
 
 #[derive(Clone)]
 struct Kept {

@@ -1,5 +1,8 @@
 //! `search`.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use lexburst::{Command, Context, Corpus, CorpusOptions};
 use serde_json::json;
 
 use crate::support::{Run, Scratch, corpus, example, run};
@@ -76,6 +79,9 @@ fn words_are_stemmed_and_stopped_unless_told_otherwise() {
     search(&scratch, &["--query", "gull"]).says(&["--stem english and --stop english"]);
     search(&scratch, &["--query", "gull", "--stem", "german"]).says(&["--stop german"]);
     search(&scratch, &["--query", "\"sea wall\""]).says(&["plain words"]);
+    search(&scratch, &["--query", "sea -wall"]).says(&["no operators"]);
+    search(&scratch, &["--query", "sea NOT wall"]).says(&["no operators"]);
+    search(&scratch, &["--query", "sea otter", "--query", "honey badger"]).says(&["`otter`", "`badger`"]);
     assert_eq!(found(&["--query", "GULL", "--stem", "none"]), ["b"]);
     assert!(search(&scratch, &["--query", "and the"]).says(&["--stop none"]).rows().is_empty());
     assert_eq!(found(&["--query", "more", "--stop", "none"]), ["a"]);
@@ -110,6 +116,7 @@ fn a_document_finds_its_like_but_not_itself() {
         assert!((there - back).abs() < 1e-4, "{model}");
     }
     search(&scratch, &["--like", "z"]).fails(1, &["`z`", "`a`"]);
+    search(&scratch, &["--like", "a", "--where", "id!=a"]).fails(1, &["--where"]);
 }
 
 #[test]
@@ -153,6 +160,8 @@ fn queries_are_read_in_every_layout() {
     search(&scratch, &["--queries", "q.csv", "--query-field", "desc"]).fails(1, &["`desc`"]);
     search(scratch.write("twice.tsv", "1\thoney\n1\tstorm\n"), &["--queries", "twice.tsv"])
         .fails(1, &["`1`"]);
+    search(scratch.write("odd.csv", "qno,text\n2,honey\n1,storm\n"), &["--queries", "odd.csv"])
+        .says(&["no column `id`", "`qno`"]);
     search(scratch.write("none.txt", "\n"), &["--queries", "none.txt"]).fails(1, &["no queries"]);
 
     search(&scratch, &["--queries", "q.tsv", "--model", "bm25", "-o", "a.run"]).output();
@@ -160,6 +169,7 @@ fn queries_are_read_in_every_layout() {
     assert!(
         file.starts_with("1 Q0 e 1 0.") && file.ends_with(" lexburst-bm25\n") && file.lines().count() == 2
     );
+    search(&scratch, &["--queries", "q.tsv", "--snippets", "--format", "trec"]).says(&["only hits"]);
     search(&scratch, &["--query", "sea wall", "--format", "trec"]).fails(1, &["not one word"]);
 }
 
@@ -174,6 +184,8 @@ fn judgements_are_read_in_every_layout() {
         ("smart", "01 b 0 0\n02 c 0 0.0\n"),
         ("beir.tsv", "query-id\tcorpus-id\tscore\n1\tb\t1\n2\tc\t1\n"),
         ("own.csv", "doc,query\nb,1.0\nc,2.0\n"),
+        ("sheet.csv", "query,doc,Judgement\n1,b,TRUE\n1,a,FALSE\n2,c,yes\n"),
+        ("noted.csv", "query,doc,note\n1,b,a fair match\n2,c,\n"),
     ] {
         let run = search(scratch.write(name, contents), &["--queries", "q.tsv", "--qrels", name]);
         let row = &run.says(&["no judgement: `03`"]).rows()[0];
@@ -186,10 +198,64 @@ fn judgements_are_read_in_every_layout() {
         ("1 0 b high\n", "line 1"),
         ("1 0 b 1\n1 0 b 2\n", "two grades"),
         ("9 0 b 1\n", "no judgement"),
-        ("1 0 z 1\n", "ids agree"),
+        ("1 0 z 1\n", "such as `z`"),
+        ("", "holds no judgements"),
+        ("query,doc,mark\n1,a,0\n1,b,1\n", "`mark`"),
     ] {
         search(scratch.write("bad", contents), &["--queries", "q.tsv", "--qrels", "bad"])
             .fails(1, &[complaint]);
+    }
+}
+
+/// Counts the passes that gather postings.
+#[derive(Default)]
+struct Passes(AtomicUsize);
+
+impl lexburst::Progress for Passes {
+    fn begin(&self, stage: &str, _: Option<u64>) {
+        self.0.fetch_add(usize::from(stage == "Finding terms"), Ordering::Relaxed);
+    }
+
+    fn advance(&self, _: u64) -> bool {
+        true
+    }
+}
+
+#[test]
+fn later_searches_of_an_open_corpus_make_no_pass_and_find_the_same() {
+    let open = || {
+        Corpus::open(&[example().as_str().into()], &CorpusOptions::default(), &Context::default()).unwrap()
+    };
+    let (ample, scant) = ("2GB", "100KB");
+    for (options, memory, expected) in [
+        (&[][..], ample, [1, 1, 1, 0, 0]),
+        (&[], scant, [1; 5]),
+        (&[("feedback", "3")], ample, [2, 2, 1, 0, 0]),
+        (&[("model", "tfidf")], ample, [1, 0, 0, 0, 0]),
+        (&[("model", "dcm"), ("where", "section=news")], ample, [1, 0, 0, 0, 0]),
+        (&[("model", "bm25")], ample, [1, 1, 1, 0, 0]),
+    ] {
+        let corpus = open();
+        let ask = |corpus: &Corpus, query: &str, more: &[(&str, &str)]| {
+            let values = [&[("query", query)], options, more].concat();
+            let values = Vec::from_iter(values.iter().map(|&(name, value)| (name.into(), value.into())));
+            let (request, passes) =
+                (Command::named("search").unwrap().request_from(&values).unwrap(), Passes::default());
+            let context =
+                Context { progress: &passes, memory: memory.parse().unwrap(), ..Context::default() };
+            let table = request.run(corpus, &context).unwrap().table.to_arrow();
+            (table, passes.0.load(Ordering::Relaxed))
+        };
+        let passes =
+            ["sea wall", "council vote", "old cannery", "storm damage", "harbour clock"].map(|query| {
+                let (table, passes) = ask(&corpus, query, &[]);
+                assert_eq!(table, ask(&open(), query, &[]).0, "{options:?}");
+                passes
+            });
+        assert_eq!(passes, expected, "{options:?}");
+        // Nothing that was kept serves another view, or other parameters.
+        let other = if options == [("model", "bm25")] { ("k1", "0.5") } else { ("segment", "paragraph") };
+        assert_eq!(ask(&corpus, "sea wall", &[other]), ask(&open(), "sea wall", &[other]));
     }
 }
 

@@ -5,6 +5,7 @@ mod bags;
 mod condition;
 mod counted;
 mod fields;
+mod memo;
 mod postings;
 mod reader;
 mod scan;
@@ -59,6 +60,7 @@ pub(crate) struct Shared {
     segmented: bool,
     fields: fields::Cache,
     last_counts: Mutex<Option<scan::Counts>>,
+    memo: Mutex<Option<memo::Memo>>,
 }
 
 /// A document of a view.
@@ -117,6 +119,7 @@ impl View {
             segmented,
             fields,
             last_counts: Mutex::default(),
+            memo: Mutex::default(),
         });
         let mut view = Self { shared, vocabulary: Arc::default(), spans };
 

@@ -260,7 +260,7 @@ impl Cluster {
             )
         } else if documents < clusters {
             format!(
-                "only {} of the {} have terms to go by, too few for --clusters {clusters}{}",
+                "there are terms to go by in {} of the {}, too few for --clusters {clusters}{}",
                 thousands(documents as u64),
                 counted(all, "document"),
                 if self.min_docs.is_some() { "; see --min-docs" } else { "" }

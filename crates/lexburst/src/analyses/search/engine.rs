@@ -65,17 +65,17 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    /// An engine that can answer `queries`.
+    /// An engine that can answer `queries`, or any if there are none.
     pub fn new(
         model: Model,
         bm25: (f64, f64),
-        queries: &[Query],
+        queries: Option<&[Query]>,
         view: &View,
         context: &Context,
     ) -> Result<Self> {
-        let mut terms = match model.reads_every_term() {
-            true => Vec::from_iter(0..view.vocabulary().len() as u32),
-            false => queries.iter().flat_map(|query| &query.terms).map(|&(term, _)| term).collect(),
+        let mut terms = match queries.filter(|_| !model.reads_every_term()) {
+            None => Vec::from_iter(0..view.vocabulary().len() as u32),
+            Some(queries) => queries.iter().flat_map(|query| &query.terms).map(|&(term, _)| term).collect(),
         };
         terms.sort_unstable();
         terms.dedup();
@@ -116,6 +116,11 @@ impl Engine {
             _ => {}
         }
         Ok(engine)
+    }
+
+    /// Whether it has the postings of every term of `queries`.
+    pub fn can_answer(&self, queries: &[Query]) -> bool {
+        queries.iter().flat_map(|query| &query.terms).all(|(term, _)| self.terms.binary_search(term).is_ok())
     }
 
     /// For each document, the sum of a function of each of its values and that term's weight.

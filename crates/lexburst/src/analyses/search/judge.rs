@@ -35,6 +35,9 @@ fn unpadded(id: &str) -> &str {
 
 pub(super) fn read(file: &Source, grades: Option<Grades>, context: &Context) -> Result<Judged> {
     let read = read_judgements(&context.files.resolve(file)?)?;
+    if read.judgements.is_empty() {
+        return Err(Error::Unsuitable(format!("{file} holds no judgements")));
+    }
     let is_binary = grades.map_or(read.is_cranfield, |grades| grades == Grades::Binary);
     if is_binary && grades.is_none() && read.judgements.iter().any(|judgement| judgement.grade > 1) {
         context.note(format!(
@@ -152,8 +155,11 @@ impl Judged {
         match relevant.len() - held.collect::<HashSet<_>>().len() {
             0 => {}
             absent if absent == relevant.len() => {
-                let cause = "no relevant document of --qrels is among those searched; do their ids agree?";
-                return Err(Error::Unsuitable(cause.into()));
+                return Err(Error::Unsuitable(format!(
+                    "no relevant document of --qrels, such as `{}`, is among those searched, such as `{}`; do their ids agree?",
+                    relevant.iter().min().unwrap_or(&""),
+                    ids(0)
+                )));
             }
             absent => context.note(format!(
                 "the documents searched lack {}, which count as missed",

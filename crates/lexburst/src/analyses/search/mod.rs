@@ -5,6 +5,7 @@ mod feedback;
 mod figure;
 mod hits;
 mod judge;
+mod kept;
 mod queries;
 mod snippet;
 
@@ -198,13 +199,21 @@ impl Analysis for Search {
         let queries = self.gather(view, &labels, judgements.as_ref(), context)?;
         let runs = self.models().into_iter().map(|model| self.search(model, &queries, view, context));
         let runs: Vec<Run> = runs.collect::<Result<_>>()?;
-        queries::note_misses(&queries, &runs[0].rankings, context);
+        queries::note_misses(&queries, &runs[0].rankings, self.queries.is_none(), context);
         let outcome = match &judgements {
             Some(judgements) => {
                 judgements.measure(&runs, &queries, self.per_query, view, &labels, context)?
             }
             None => self.list(&runs[0], &queries, &fields, view, &labels, context)?,
         };
+        // Not a refusal, since Python and the page ask for the run file of a result that they already show.
+        if context.products.contains(&RUN)
+            && (self.qrels.is_some() || self.snippets || !self.show.show.is_empty())
+        {
+            context.note(
+                "a run file holds only hits; save a table for what --qrels, --show or --snippets gives",
+            );
+        }
         outcome.with_product(RUN, context, || hits::run_file(&runs[0], &queries, &labels))
     }
 }
@@ -225,7 +234,7 @@ impl Search {
 
     fn search(&self, model: Model, queries: &[Query], view: &View, context: &Context) -> Result<Run> {
         let mut queries = queries.to_vec();
-        let mut engine = Engine::new(model, self.bm25(), &queries, view, context)?;
+        let mut engine = kept::engine((model, self.bm25()), &queries, view, context)?;
         queries.iter_mut().for_each(|query| engine.prepare(query));
         if self.feedback.is_some() || !self.relevant.is_empty() {
             if let Some(depth) = self.feedback {
@@ -235,8 +244,8 @@ impl Search {
                 }
             }
             feedback::widen(&mut queries, view, context)?;
-            if !model.reads_every_term() {
-                engine = Engine::new(model, self.bm25(), &queries, view, context)?;
+            if !engine.can_answer(&queries) {
+                engine = Engine::new(model, self.bm25(), Some(&queries), view, context)?.into();
             }
         }
         let rankings = engine.rank(&queries, self.top.map_or(USUAL_DEPTH, NonZeroUsize::get), context)?;

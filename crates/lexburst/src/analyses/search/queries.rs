@@ -49,9 +49,9 @@ impl Search {
     ) -> Result<Vec<Query>> {
         let mut topics =
             Vec::from_iter(self.query.iter().map(|text| Topic { id: text.clone(), text: text.clone() }));
-        if self.query.iter().any(|text| text.contains(['"', '*', '|'])) {
+        if self.query.iter().any(|text| has_operators(text)) {
             context.note(
-                "a query is plain words; for a phrase or a pattern, add --where 'text~...' or use `kwic`",
+                "a query is plain words, with no operators; for a phrase or a pattern, add --where 'text~...' or use `kwic`",
             );
         }
         if let Some(file) = &self.queries {
@@ -73,9 +73,19 @@ impl Search {
     }
 
     fn topics(&self, file: &Source, judged: Option<&Judged>, context: &Context) -> Result<Vec<Topic>> {
-        let Topics { mut topics, is_smart } = read_topics(&context.files.resolve(file)?, &self.query_field)?;
+        let Topics { mut topics, is_smart, has_ids, other_columns } =
+            read_topics(&context.files.resolve(file)?, &self.query_field)?;
         if topics.iter().all(|topic| topic.text.trim().is_empty()) {
             return Err(Error::Unsuitable(format!("{file} holds no queries")));
+        }
+        // Judgements would pair with the wrong queries unnoticed, if those have numbers of their own.
+        if !has_ids && self.query_ids.is_none() && (judged.is_some() || !other_columns.is_empty()) {
+            let beside = if other_columns.is_empty() {
+                String::new()
+            } else {
+                format!(" among {}", listed(&other_columns))
+            };
+            context.note(format!("numbered the queries of {file} from 1, as it has no column `id`{beside}"));
         }
         let places = Vec::from_iter((1..=topics.len()).map(|place| place.to_string()));
         let fit_as_they_are = judged.is_some_and(|judged| {
@@ -101,6 +111,14 @@ impl Search {
     }
 }
 
+/// Whether a query is written as if for a search engine that has operators.
+fn has_operators(text: &str) -> bool {
+    let is_signed =
+        |word: &str| word.strip_prefix(['-', '+']).is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    let is_joining = |word: &str| matches!(word, "AND" | "OR" | "NOT") && text.contains(char::is_lowercase);
+    text.contains(['"', '*', '|']) || text.split_whitespace().any(|word| is_signed(word) || is_joining(word))
+}
+
 /// Each term of a document with its count, in order of term.
 pub(super) fn terms_of(view: &View, document: u32) -> Result<Vec<(u32, f32)>> {
     let mut terms = Vec::new();
@@ -123,7 +141,11 @@ fn find(wanted: &[String], option: &str, view: &View, ids: Ids) -> Result<Vec<u3
         [document] => Ok(document),
         [] => {
             let near = suggestions(id, (0..view.documents()).map(ids));
-            Err(Error::Unsuitable(format!("{option} names `{id}`, which is no document's id here; {near}")))
+            let is_whole = view.documents() as usize == view.index().documents() && !view.is_segmented();
+            let among = if is_whole { "here" } else { "among those that --where and --segment leave" };
+            Err(Error::Unsuitable(format!(
+                "{option} names `{id}`, which is no document's id {among}; {near}"
+            )))
         }
         _ => Err(Error::Unsuitable(format!(
             "{option} names `{id}`, which is the id of several documents; see --dedupe and --id-field"
@@ -132,18 +154,24 @@ fn find(wanted: &[String], option: &str, view: &View, ids: Ids) -> Result<Vec<u3
     wanted.iter().map(only).collect()
 }
 
-/// Tells of the queries that found nothing and, of a lone query, why, or which of its words did not count.
-pub(super) fn note_misses(queries: &[Query], rankings: &[Vec<Scored>], context: &Context) {
+/// Tells of the queries that found nothing and, of a lone query, why. Of that, or of any that were typed,
+/// it also tells which words did not count.
+pub(super) fn note_misses(queries: &[Query], rankings: &[Vec<Scored>], are_typed: bool, context: &Context) {
+    let mut seen = HashSet::new();
+    let unknown =
+        Vec::from_iter(queries.iter().flat_map(|query| &query.unknown).filter(|&word| seen.insert(word)));
+    if !unknown.is_empty() && (are_typed || queries.len() == 1) {
+        context.note(format!("no document has {}", listed(&unknown)));
+    }
     let missed = queries.iter().zip(rankings).filter(|(_, ranking)| ranking.is_empty());
     let missed = Vec::from_iter(missed.map(|(query, _)| &query.name));
     match queries {
-        [only] if !only.unknown.is_empty() => {
-            context.note(format!("no document has {}", listed(&only.unknown)))
-        }
+        [only] if !only.unknown.is_empty() => {}
         _ if missed.is_empty() => {}
         [only] if only.terms.is_empty() && only.has_stop_words => {
             context.note("the query has only stop words; --stop none searches for those too")
         }
+        [only] if only.name.trim().is_empty() => context.note("the query is empty"),
         [only] if only.terms.is_empty() => context.note(format!("`{}` has no word that counts", only.name)),
         [only] => context.note(format!("nothing matches `{}`", only.name)),
         _ => context.note(format!("some queries match nothing: {}", listed(&missed))),
