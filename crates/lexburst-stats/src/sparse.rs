@@ -151,18 +151,15 @@ impl<T: Copy + Send + Sync> Csr<T> {
         Self { width: self.width, starts, columns, values }
     }
 
-    /// The matrix of only these columns, which ascend, numbered again from 0.
-    pub fn select_columns(&self, kept: &[u32]) -> Self {
-        self.renumbered(&Vec::from_iter(0..self.rows() as u32), kept.len(), &places_of(kept, self.width))
-    }
-
-    /// Some `rows` as a matrix of `width` columns, in which each column has its new place or is dropped.
-    /// Places must ascend.
-    pub fn renumbered(&self, rows: &[u32], width: usize, places: &[Option<u32>]) -> Self {
-        Self::build(rows.len(), width, |row, cells| {
-            let old = self.row(rows[row] as usize).iter();
-            cells.extend(old.filter_map(|(column, value)| Some((places[column]?, value))))
-        })
+    /// The same cells with other values, made on all cores. `fill` is given a row, and its new values as `blank`.
+    pub fn map_rows<U: Copy + Send>(&self, blank: U, fill: impl Fn(Row<T>, &mut [U]) + Sync) -> Csr<U> {
+        let mut values = vec![blank; self.cells()];
+        let rows = by_row(&self.starts, &mut values).into_par_iter().enumerate();
+        let (columns, ()) = rayon::join(
+            || self.columns.clone(),
+            || rows.for_each(|(row, values)| fill(self.row(row), values)),
+        );
+        Csr { width: self.width, starts: self.starts.clone(), columns, values }
     }
 
     /// For each column, how many rows store a cell in it: a term's document frequency.
@@ -195,6 +192,49 @@ impl<T: Copy + Send + Sync> Csr<T> {
     pub fn into_parts(self) -> (Vec<usize>, Vec<u32>, Vec<T>) {
         (self.starts, self.columns, self.values)
     }
+}
+
+impl<T: Copy + Default + Send + Sync> Csr<T> {
+    /// The matrix of only these columns, which ascend, numbered again from 0.
+    pub fn select_columns(&self, kept: &[u32]) -> Self {
+        self.renumbered(&Vec::from_iter(0..self.rows() as u32), kept.len(), &places_of(kept, self.width))
+    }
+
+    /// Some `rows` as a matrix of `width` columns, in which each column has its new place or is dropped.
+    /// Places must ascend.
+    pub fn renumbered(&self, rows: &[u32], width: usize, places: &[Option<u32>]) -> Self {
+        assert!(places.iter().flatten().all(|&place| (place as usize) < width), "columns exist");
+        // Rows are measured first, so that each cell is written once, where it will stay.
+        let is_kept = Vec::from_iter(places.iter().map(Option::is_some));
+        let size = |&row: &u32| {
+            self.row(row as usize).iter().map(|(column, _)| usize::from(is_kept[column])).sum::<usize>()
+        };
+        let mut starts = vec![0];
+        starts.par_extend(rows.par_iter().map(size));
+        (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
+
+        let cells = starts[rows.len()];
+        let (mut columns, mut values) = (vec![0; cells], vec![T::default(); cells]);
+        let new_rows = (rows, by_row(&starts, &mut columns), by_row(&starts, &mut values));
+        new_rows.into_par_iter().for_each(|(&row, columns, values)| {
+            // A dropped cell is overwritten by the next, which is quicker than a branch that cannot be foreseen.
+            let mut at = 0;
+            for (column, value) in self.row(row as usize).iter() {
+                if at == columns.len() {
+                    break;
+                }
+                (columns[at], values[at]) = (places[column].unwrap_or(0), value);
+                at += usize::from(places[column].is_some());
+            }
+        });
+        Self { width, starts, columns, values }
+    }
+}
+
+/// Cuts `cells` into the rows that have these `starts`.
+fn by_row<'a, T>(starts: &[usize], mut cells: &'a mut [T]) -> Vec<&'a mut [T]> {
+    let row = |ends: &[usize]| cells.split_off_mut(..ends[1] - ends[0]).expect("rows lie within the cells");
+    starts.windows(2).map(row).collect()
 }
 
 /// For each of `width` columns, its place among the `kept`.
@@ -235,6 +275,9 @@ mod tests {
             prop_assert_eq!(matrix.select_rows(&[1, 0]), sparse(&[dense[1].clone(), dense[0].clone()], 9));
             let narrow = Vec::from_iter(dense.iter().map(|row| vec![row[2], row[7]]));
             prop_assert_eq!(matrix.select_columns(&[2, 7]), sparse(&narrow, 2));
+            let doubled = Vec::from_iter(dense.iter().map(|row| Vec::from_iter(row.iter().map(|x| 2.0 * x))));
+            let double = |row: Row<f32>, new: &mut [f32]| new.iter_mut().zip(row.values).for_each(|(a, b)| *a = 2.0 * b);
+            prop_assert_eq!(matrix.map_rows(0.0, double), sparse(&doubled, 9));
             let product: f32 = dense[0].iter().zip(&dense[1]).map(|(a, b)| a * b).sum();
             prop_assert_eq!(matrix.row(0).dot(&dense[1]), product);
         }

@@ -142,41 +142,39 @@ impl Weights {
     /// row alone.
     pub fn apply<T: Real>(&self, counts: &Csr<u32>) -> Csr<T> {
         assert_eq!(counts.width(), self.factors.len(), "the same columns as were learnt from");
+        let is_known = |factor: &f64| *factor >= 0.0;
+        let known = (!self.factors.iter().all(is_known)).then(|| {
+            let places = (0..).zip(&self.factors).map(|(column, factor)| is_known(factor).then_some(column));
+            let all = Vec::from_iter(0..counts.rows() as u32);
+            counts.renumbered(&all, counts.width(), &Vec::from_iter(places))
+        });
         let logs = Vec::from_iter((0..TABLED_COUNTS).map(|count| 1.0 + f64::from(count).ln()));
-        Csr::build(counts.rows(), counts.width(), |row, cells| {
-            let row = counts.row(row);
-            match self.tf {
-                Tf::Count => self.weigh(row, f64::from, cells),
-                Tf::Binary => self.weigh(row, |_| 1.0, cells),
-                Tf::Log => {
-                    let log =
-                        |n: u32| logs.get(n as usize).copied().unwrap_or_else(|| 1.0 + f64::from(n).ln());
-                    self.weigh(row, log, cells)
-                }
-                Tf::Bm25 => {
-                    let length: f64 = self.known(row).map(|(_, count, _)| f64::from(count)).sum();
-                    let half = BM25_SATURATION
-                        * (1.0 - BM25_LENGTH_SHARE + BM25_LENGTH_SHARE * length / self.mean_length);
-                    self.weigh(row, |n| f64::from(n) * (BM25_SATURATION + 1.0) / (f64::from(n) + half), cells)
-                }
+        known.as_ref().unwrap_or(counts).map_rows(T::nearest(0.0), |row, values| match self.tf {
+            Tf::Count => self.weigh(row, f64::from, values),
+            Tf::Binary => self.weigh(row, |_| 1.0, values),
+            Tf::Log => {
+                let log = |n: u32| logs.get(n as usize).copied().unwrap_or_else(|| 1.0 + f64::from(n).ln());
+                self.weigh(row, log, values)
+            }
+            Tf::Bm25 => {
+                let length: f64 = row.values.iter().copied().map(f64::from).sum();
+                let half = BM25_SATURATION
+                    * (1.0 - BM25_LENGTH_SHARE + BM25_LENGTH_SHARE * length / self.mean_length);
+                self.weigh(row, |n| f64::from(n) * (BM25_SATURATION + 1.0) / (f64::from(n) + half), values)
             }
         })
     }
 
-    fn known<'a>(&'a self, row: Row<'a, u32>) -> impl Iterator<Item = (u32, u32, f64)> + Clone + 'a {
-        row.iter().map(|(term, count)| (term as u32, count, self.factors[term])).filter(|cell| cell.2 >= 0.0)
-    }
-
     #[inline]
-    fn weigh<T: Real>(&self, row: Row<u32>, tf: impl Fn(u32) -> f64, cells: &mut Vec<(u32, T)>) {
-        let weights = || self.known(row).map(|(term, count, factor)| (term, tf(count) * factor));
+    fn weigh<T: Real>(&self, row: Row<u32>, tf: impl Fn(u32) -> f64, values: &mut [T]) {
+        let weights = || row.iter().map(|(term, count)| tf(count) * self.factors[term]);
         let size = match self.norm {
             Norm::None => 1.0,
-            Norm::L1 => weights().map(|(_, weight)| weight).sum(),
-            Norm::L2 => weights().map(|(_, weight)| weight * weight).sum::<f64>().sqrt(),
+            Norm::L1 => weights().sum(),
+            Norm::L2 => weights().map(|weight| weight * weight).sum::<f64>().sqrt(),
         };
         let scale = if size > 0.0 { size.recip() } else { 1.0 };
-        cells.extend(weights().map(|(term, weight)| (term, T::nearest(weight * scale))));
+        values.iter_mut().zip(weights()).for_each(|(value, weight)| *value = T::nearest(weight * scale));
     }
 }
 
