@@ -14,7 +14,7 @@ fn value(option: &str) -> Option<&'static str> {
         "segment" => "40",
         "unit" => "pair",
         "keep-case" => return None,
-        "stem" => "porter",
+        "stem" => "german",
         "map" => "map.tsv",
         "stop" => "stop.txt",
         "terms" => "terms.txt",
@@ -35,6 +35,8 @@ fn has_no_bearing(command: &str, option: &str) -> bool {
         ("posterior", "stop" | "terms" | "ngrams") => true,
         // A query finds stopped words too, and a note says so.
         ("kwic", "stop") => true,
+        // The commonest few words have no endings, and a pattern fits words as they are written.
+        ("threshold" | "kwic", "stem") => true,
         _ => false,
     }
 }
@@ -48,7 +50,7 @@ fn an_option_applies_or_is_refused() {
         .output();
     scratch.write("map.tsv", "variant\tterm\nsea wall\tseawall\ngull\tbird\nthe\ta\nand\ta\ncannery\tquay\n");
     scratch
-        .write("stop.txt", "the\nwall\nof\ncannery\nseason\n")
+        .write("stop.txt", "the\nwall\nof\ncannery\ndouble\nseason\n")
         .write("terms.txt", "the\nsea\nsea wall\nof\ngulls\nsaid\n");
     let view = ViewOptions::augment_args(clap::Command::new("view"));
     // The sample's dates leave no doubt of their order.

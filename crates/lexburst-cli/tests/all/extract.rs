@@ -35,7 +35,7 @@ fn the_usual_wordings() {
         ),
         (
             "Prices will fall, said John Kemp, an oil analyst with Harbour Securities Ltd.",
-            "John Kemp | oil analyst | Harbour Securities Ltd",
+            "John Kemp | oil analyst | Harbour Securities Ltd.",
         ),
         (
             "Peter Lamb, 54, vice president of marketing for Norvex Corp, will retire.",

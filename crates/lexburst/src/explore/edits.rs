@@ -90,16 +90,12 @@ impl Edits {
                 Edit::Strike(terms) => struck.extend(terms.iter().cloned()),
                 Edit::Restore(terms) => struck.retain(|term| !terms.contains(term)),
                 Edit::Group(name, terms) => {
-                    let mut members = groups.remove(name).unwrap_or_default();
-                    for term in terms
-                        .iter()
-                        .filter(|&term| term != name || members.is_empty())
-                        .cloned()
-                        .collect::<Vec<_>>()
-                    {
-                        groups.values_mut().for_each(|others| _ = others.remove(&term));
-                        members.extend(groups.remove(&term).unwrap_or_else(|| [term].into()));
+                    let mut members = BTreeSet::new();
+                    for term in terms {
+                        members.extend(groups.remove(term).unwrap_or_else(|| [term.clone()].into()));
                     }
+                    members.extend(groups.remove(name).unwrap_or_default());
+                    groups.values_mut().for_each(|others| others.retain(|term| !members.contains(term)));
                     groups.insert(name.clone(), members);
                     groups.retain(|_, members| !members.is_empty());
                 }
