@@ -1,7 +1,7 @@
 //! What the analyses that learn from labels share: `--label`, `--train`, and the table of `--evaluate`.
 
 use lexburst_index::wording::counted;
-use lexburst_index::{Condition, View};
+use lexburst_index::{Condition, Parts, View};
 
 use crate::{Context, Error, Result, Table};
 
@@ -81,6 +81,11 @@ pub(crate) struct Split {
 }
 
 impl Split {
+    /// The optional parts of an index that these conditions read.
+    pub fn parts(train: &[Condition]) -> Parts {
+        train.iter().fold(Parts::default(), |all, condition| all | condition.parts())
+    }
+
     /// Refuses conditions that no document meets. With none, every document is in `train`.
     pub fn new(view: &View, train: &[Condition], context: &Context) -> Result<Self> {
         // The view's own note would call the documents that lack a field left out, which they are not.

@@ -195,6 +195,43 @@ fn unlabelled_documents_are_predicted_and_idle_options_are_refused() {
 }
 
 #[test]
+fn a_figure_does_not_change_which_documents_are_predicted() {
+    let (scratch, mut all) = gazette();
+    all.iter_mut().skip(80).for_each(|record| record["section"] = Value::Null);
+    scratch.write_records("a.jsonl", all);
+    let [plain, drawn] = ["--label section", "--label section --plot a.svg"]
+        .map(|options| classify(&scratch, "a.jsonl", options));
+    assert_eq!((drawn.rows().len(), drawn.output()), (5, plain.output()));
+    classify(&scratch, "a.jsonl", "--label section --evaluate --plot b.svg")
+        .says(&["left out 5 documents"])
+        .output();
+    assert_eq!(scratch.read("a.svg"), scratch.read("b.svg"));
+}
+
+#[test]
+fn a_phrase_can_choose_the_training_documents() {
+    let (scratch, _) = gazette();
+    scratch.run(&["index", "all.jsonl", "-o", "a.lxb"]).output();
+    for command in [&["classify", "--label", "section", "--method", "svm"][..], &["vectors"]] {
+        let [raw, indexed] = ["all.jsonl", "a.lxb"]
+            .map(|corpus| scratch.run(&[command, &[corpus, "--train", "text~at the"]].concat()).rows());
+        assert!(!raw.is_empty() && raw == indexed, "{command:?}");
+    }
+}
+
+#[test]
+fn doubtful_labels_are_pointed_out() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv", "text,kind\ngoal,sport\nball,Sport\noven,food; drink\nflour,NA\nmatch,\n");
+    let notes = ["`NA` for a class", "`Sport`, `sport`", "--list-field kind", "4 of the 4 classes"];
+    assert_eq!(classify(&scratch, "a.csv", "--label kind").says(&notes).rows().len(), 1);
+    classify(&scratch, "a.csv", "--label kind --evaluate")
+        .fails(1, &["no two documents have the same `kind`"]);
+    classify(&scratch, &example(), "--label topics --term-field Topics").fails(2, &["gives the answer away"]);
+    assert_eq!(classify(&scratch, &example(), "--label section --explain").stderr, "");
+}
+
+#[test]
 #[ignore = "needs LEXBURST_CORPORA"]
 fn newsgroups_are_classified_as_well_as_by_scikit_learn_and_better_by_default() {
     let scratch = Scratch::new();

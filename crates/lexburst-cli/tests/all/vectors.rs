@@ -98,6 +98,7 @@ fn matrix_market_comes_with_its_rows_and_columns() {
     };
     assert_eq!(column("d.tsv", "doc"), ["a", "b", "c", "d", "new"]);
     assert_eq!(column("t.tsv", "term"), ["gull", "sea"]);
+    scratch.run(&["vectors", "a.jsonl", "--format", "mtx", "--show", "file"]).says(&["--save-docs"]).output();
 }
 
 #[test]
@@ -108,5 +109,6 @@ fn terms_can_be_limited_and_an_empty_document_keeps_its_row() {
     };
     assert_eq!(terms(&["--top", "1"]), ["sea", "sea", "sea", "", "gull"]);
     assert_eq!(terms(&["--max-share", "0.4", "--max-terms", "2"]), ["gull", "", "wall", "", "gull"]);
+    assert_eq!(terms(&["--max-share", "1"]), terms(&[]));
     scratch.run(&["vectors", "a.jsonl", "--min-docs", "9"]).fails(1, &["no terms", "--min-docs"]);
 }

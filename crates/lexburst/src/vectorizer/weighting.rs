@@ -7,7 +7,6 @@ use lexburst_stats::weights::{Idf, Norm, Scheme, Tf, Weights};
 use serde::Serialize;
 
 use crate::gap_summaries::{fit_terms, summarise};
-use crate::options::proportion;
 use crate::{Context, Error, Result};
 
 /// A usual way to weigh terms.
@@ -125,7 +124,7 @@ pub struct Columns {
     pub min_docs: Option<u32>,
 
     /// Leave out terms that are in more than this share of them, such as 0.5
-    #[arg(long, value_name = "SHARE", value_parser = proportion)]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
     pub max_share: Option<f64>,
 
     /// Of the rest, keep only the N that occur most often
@@ -166,4 +165,10 @@ impl Columns {
         }
         terms
     }
+}
+
+/// A share of 1 leaves nothing out, and so can end a range of values that are tried.
+fn share(typed: &str) -> Result<f64, &'static str> {
+    let number = typed.trim().replace(',', ".").parse().ok();
+    number.filter(|&number| 0.0 < number && number <= 1.0).ok_or("expected a number above 0, and at most 1")
 }

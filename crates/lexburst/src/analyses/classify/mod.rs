@@ -1,5 +1,6 @@
 //! Learns labels from some documents, and gives them to others.
 
+mod doubts;
 mod figure;
 mod gaps;
 mod learner;
@@ -84,6 +85,7 @@ impl Analysis for Classify {
         let learning = &self.learning;
         let needs = vectorizer::needs(&learning.weighting, &learning.columns);
         Ok(Needs {
+            parts: Split::parts(&self.train),
             positions: needs.positions
                 || learning.method() == Method::Gap
                 || learning.select == Some(Selector::Burstiness),
@@ -116,11 +118,14 @@ impl Classify {
             &scorer::Documents::new(view, &counts, &all, places, saved.terms.len()),
             context,
         )?;
-        self.report(predictions, view, context)
+        predictions.finish(self.wants_truth(context), context);
+        let figure = context.figure(|| figure::draw(&predictions))?;
+        Ok(Outcome { figure, ..self.table(&predictions, view)? })
     }
 
     fn learn(&self, labels: &Labels, view: &View, context: &Context) -> Result<Outcome> {
         let (train, rest) = self.split(labels, view, context)?;
+        doubts::check(labels, &train, view, context)?;
         let saves = context.products.contains(&saved::MODEL);
         let cross_validates = self.train.is_empty()
             && (self.wants_truth(context) || (rest.is_empty() && !saves && !self.explain));
@@ -130,28 +135,29 @@ impl Classify {
             ));
         }
         let learner = Learner::new(&self.learning, view, labels, context)?;
-        let mut predictions = Predictions::new(Some(labels), &[]);
-        if cross_validates {
-            self.cross_validate(&learner, &train, &mut predictions)?;
+        let validated = cross_validates.then(|| self.cross_validate(&learner, &train)).transpose()?;
+        // A figure alone does not change which documents are listed.
+        let lists_rest = !(self.evaluate || self.per_class || self.explain || rest.is_empty());
+        let predicts_rest = lists_rest || (!cross_validates && (!self.explain || context.wants_figure));
+        if cross_validates && !lists_rest && !rest.is_empty() {
+            context.note(format!("left out {} with no `{}`", counted(rest.len(), "document"), labels.field));
         }
-        let trained = (!cross_validates || saves || self.explain)
-            .then(|| Model::train(&learner, &train))
-            .transpose()?;
-        if let Some(trained) = trained.as_ref().filter(|_| !cross_validates) {
-            if !self.explain || context.wants_figure {
-                predictions.add(&trained.model, &learner.documents(&rest, &trained.terms), context)?;
-            }
+        let trained =
+            (predicts_rest || saves || self.explain).then(|| Model::train(&learner, &train)).transpose()?;
+        let mut predicted = Predictions::new(Some(labels), &[]);
+        if let Some(trained) = trained.as_ref().filter(|_| predicts_rest) {
+            predicted.add(&trained.model, &learner.documents(&rest, &trained.terms), context)?;
+            predicted.finish(!cross_validates && self.wants_truth(context), context);
             if rest.is_empty() && !self.explain {
                 context.note("every document was learnt from, so none is left to predict");
             }
         }
+        let checked = validated.as_ref().unwrap_or(&predicted);
         let mut outcome = match trained.as_ref().filter(|_| self.explain) {
-            Some(trained) => Outcome {
-                figure: context.figure(|| figure::draw(&predictions))?,
-                ..tables::explanation(&learner, trained, &train, self.top)
-            },
-            None => self.report(predictions, view, context)?,
+            Some(trained) => tables::explanation(&learner, trained, &train, self.top),
+            None => self.table(if lists_rest { &predicted } else { checked }, view)?,
         };
+        outcome.figure = context.figure(|| figure::draw(checked))?;
         outcome.table.settings.extend(self.learning.settings());
         let Some(trained) = trained else { return Ok(outcome) };
         outcome.table.settings.extend(trained.settings());
@@ -165,15 +171,7 @@ impl Classify {
     fn split(&self, labels: &Labels, view: &View, context: &Context) -> Result<(Vec<u32>, Vec<u32>)> {
         let Split { train, rest } = Split::new(view, &self.train, context)?;
         if self.train.is_empty() {
-            let (train, rest) = train.into_iter().partition::<Vec<_>, _>(|&n| labels.class(n).is_some());
-            if !rest.is_empty() && self.wants_truth(context) {
-                context.note(format!(
-                    "left out {} with no `{}`",
-                    counted(rest.len(), "document"),
-                    labels.field
-                ));
-            }
-            return Ok((train, rest));
+            return Ok(train.into_iter().partition(|&document| labels.class(document).is_some()));
         }
         let (train, units) = (labels.labelled(&train, "learnt from", context), view.units()?.of_document);
         let learnt: HashSet<u32> = train.iter().map(|&document| units[document as usize]).collect();
@@ -188,21 +186,23 @@ impl Classify {
         Ok((train, rest))
     }
 
-    fn cross_validate(
-        &self,
-        learner: &Learner,
-        documents: &[u32],
-        predictions: &mut Predictions,
-    ) -> Result<()> {
+    fn cross_validate<'a>(&self, learner: &Learner<'a>, documents: &[u32]) -> Result<Predictions<'a>> {
         let (strata, units) = learner.strata_and_units(documents);
         let wanted = self.folds.unwrap_or(FOLDS) as usize;
         let folds = Folds::new(&strata, &units, wanted, learner.context.seed);
-        learner.classes_among(documents)?;
+        let classes = learner.classes_among(documents)?;
+        if !learner.labels.is_list && classes.len() == documents.len() {
+            return Err(Error::Unsuitable(format!(
+                "no two documents have the same `{}`, so none can be predicted from the others; check --label",
+                learner.labels.field
+            )));
+        }
         if folds.count < 2 {
             return Err(Error::Unsuitable(
                 "cross-validation needs two units or more; see --unit and --segment".into(),
             ));
         }
+        let mut predictions = Predictions::new(Some(learner.labels), &[]);
         for fold in 0..folds.count {
             let (learnt, held) = learner::split(&folds, fold, documents);
             let trained = Model::train(learner, &learnt).map_err(|error| match error {
@@ -213,21 +213,19 @@ impl Classify {
         }
         let folds = folds.count;
         learner.context.note(format!(
-            "each document was predicted from the others, by cross-validation in {folds} folds"
+            "each labelled document was predicted from the others, by cross-validation in {folds} folds"
         ));
-        Ok(())
+        predictions.finish(self.wants_truth(learner.context), learner.context);
+        Ok(predictions)
     }
 
-    fn report(&self, mut predictions: Predictions, view: &View, context: &Context) -> Result<Outcome> {
-        predictions.finish(self.wants_truth(context), context);
-        let figure = context.figure(|| figure::draw(&predictions))?;
-        let outcome = if self.per_class {
-            tables::per_class(&predictions)?
+    fn table(&self, predictions: &Predictions, view: &View) -> Result<Outcome> {
+        if self.per_class {
+            tables::per_class(predictions)
         } else if self.evaluate {
-            tables::measures(&predictions)?
+            tables::measures(predictions)
         } else {
-            tables::documents(&predictions, self, view)?
-        };
-        Ok(Outcome { figure, ..outcome })
+            tables::documents(predictions, self, view)
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! A whole classifier, with all that is settled on documents held out of its training: the number of terms, the
 //! blend, and the probabilities.
 
+use std::collections::HashSet;
+
 use lexburst_stats::learn::{Blend, Classes, Folds, Odds, Scores, Tallies, best};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -112,7 +114,7 @@ fn validate(
         if classes.exclusive {
             // A class that was held out whole could not have been predicted.
             let unlearnt = labels.iter().zip(&classes.members).filter(|(_, rows)| rows.is_empty());
-            let unlearnt = Vec::from_iter(unlearnt.map(|(&label, _)| Some(label)));
+            let unlearnt = HashSet::<_>::from_iter(unlearnt.map(|(&label, _)| Some(label)));
             held.retain(|&document| !unlearnt.contains(&learner.labels.class(document)));
         }
         if terms.is_empty() || held.is_empty() {

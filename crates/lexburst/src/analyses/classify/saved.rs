@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::model::{Model, Trained};
 use crate::labels::Labels;
 use crate::stored::Kind;
-use crate::{Context, Product, Recipe, Result, Role, Source};
+use crate::{Context, Error, Product, Recipe, Result, Role, Source};
 
 const STORED: Kind = Kind { name: "classifier", version: 1 };
 
@@ -44,7 +44,12 @@ impl Saved {
     }
 
     pub fn read(source: &Source, context: &Context) -> Result<Self> {
-        let saved: Self = STORED.read(&source.bytes(context.files)?, &source.to_string())?;
+        let bytes = source.bytes(context.files)?;
+        if bytes.is_empty() {
+            // Its recipe has been read, so it was not empty then.
+            return Err(Error::Usage(format!("a model must be a file, and {source} can be read only once")));
+        }
+        let saved: Self = STORED.read(&bytes, &source.to_string())?;
         let (model, classes) = (&saved.model, saved.model.classes.len());
         let is_whole = classes > 0
             && model.scorer.has_shape(saved.terms.len(), classes, model.is_exclusive())

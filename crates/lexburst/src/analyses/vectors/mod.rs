@@ -64,7 +64,7 @@ impl Analysis for Vectors {
     const PRODUCTS: &[Product] = &[market::MATRIX, market::DOCS, market::TERMS];
 
     fn needs(&self, _: &Context) -> Result<Needs<'_>> {
-        Ok(vectorizer::needs(&self.weighting, &self.columns))
+        Ok(Needs { parts: Split::parts(&self.train), ..vectorizer::needs(&self.weighting, &self.columns) })
     }
 
     fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
@@ -79,8 +79,13 @@ impl Analysis for Vectors {
             context.note(format!("no term has a weight in {}", counted(empty, "document")));
         }
 
+        let makes = |product| context.products.contains(product);
+        if !self.show.show.is_empty() && makes(&market::MATRIX) && !makes(&market::DOCS) {
+            context.note("Matrix Market has no place for the fields of --show; --save-docs lists them");
+        }
+
         // The table is much larger than the matrix, and is not made where the matrix takes its place.
-        let wanted = if context.products.contains(&market::MATRIX) { Some(0) } else { context.rows_shown };
+        let wanted = if makes(&market::MATRIX) { Some(0) } else { context.rows_shown };
         let (entries, unmade_rows) = entries(&matrix, wanted.filter(|&rows| rows == 0 || self.top.is_none()));
         let table = Table::of(&entries)
             .text("doc", |entry| Some(&ids[entry.0 as usize]))
