@@ -27,6 +27,8 @@ pub enum Error {
     Newer { path: PathBuf, version: u32 },
     #[error("{0} exists and is not an index, so it was not replaced")]
     WouldReplace(PathBuf),
+    #[error("{0} is named as one of the files in the folder of an index; name that folder, or another file")]
+    PartOfAnIndex(PathBuf),
     #[error("{0} only lists the shards of an index; name its folder")]
     Manifest(PathBuf),
     #[error("the documents have changed since an unfinished run on them; run again to complete the index")]

@@ -1,7 +1,7 @@
 //! A stored corpus: a list of shards that reads as their concatenation.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use lexburst_text::Tokenizer;
 
 use crate::Error;
 use crate::build::repeats;
-use crate::file::MAGIC;
+use crate::file::starts_as_container;
 use crate::manifest::{MANIFEST, Manifest, shards_in};
 use crate::shard::Shard;
 
@@ -40,6 +40,9 @@ impl Index {
                 return Ok(Self::of(vec![shard?]));
             }
         }
+        if !Self::is_index(path) {
+            return Err(Error::NotAnIndex(path.to_owned()));
+        }
         let mut manifest = Manifest::read(path)?;
         loop {
             let shards = manifest.open_shards(path);
@@ -53,14 +56,17 @@ impl Index {
     /// Whether `path` is a file that is named as an index or starts as one, or a folder of shards: sound
     /// or not.
     pub fn is_index(path: &Path) -> bool {
-        let starts_as_one = || {
-            let mut start = [0; MAGIC.len()];
-            File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == MAGIC
-        };
         let named_as_one = path.extension().is_some_and(|end| end.eq_ignore_ascii_case(Self::EXTENSION));
-        (path.is_file() && (named_as_one || starts_as_one()))
+        (path.is_file() && (named_as_one || starts_as_container(path)))
             || path.join(MANIFEST).is_file()
             || (named_as_one && shards_in(path).next().is_some())
+    }
+
+    /// Whether more than a name shows `path` to be an index, so that another may replace it.
+    pub(crate) fn is_surely_index(path: &Path) -> bool {
+        starts_as_container(path)
+            || starts_as_container(&path.join(MANIFEST))
+            || (Self::is_index(path) && shards_in(path).next().is_some())
     }
 
     /// The contents of each shard's file, by which the index can go to another process.

@@ -4,6 +4,7 @@
 //! version and a checksum. A shard is named by its place and its checksum. New shards can therefore be
 //! put beside the old, and replacing the manifest changes the index in one step.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -64,12 +65,19 @@ pub(crate) fn open_shard(folder: &Path, place: usize, checksum: u64) -> Result<S
 
 /// The place and checksum of each file in `folder` that is named as a shard.
 pub(crate) fn shards_in(folder: &Path) -> impl Iterator<Item = (usize, u64)> {
-    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
-        let name = entry.file_name().into_string().ok()?;
-        let (place, checksum) = name.strip_suffix(".lxb")?.split_once('-')?;
-        let (place, checksum) = (place.parse().ok()?, u64::from_str_radix(checksum, 16).ok()?);
-        (name == shard_name(place, checksum)).then_some((place, checksum))
-    })
+    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| named_shard(&entry.file_name()))
+}
+
+fn named_shard(name: &OsStr) -> Option<(usize, u64)> {
+    let (place, checksum) = name.to_str()?.strip_suffix(".lxb")?.split_once('-')?;
+    let (place, checksum) = (place.parse().ok()?, u64::from_str_radix(checksum, 16).ok()?);
+    (name == &*shard_name(place, checksum)).then_some((place, checksum))
+}
+
+/// Whether `path` has a name that the folder of an index keeps for its own files.
+pub(crate) fn is_part_of_an_index(path: &Path) -> bool {
+    let is_shard = path.file_name().and_then(named_shard).is_some() && path.with_file_name(MANIFEST).exists();
+    is_shard || path.ends_with(MANIFEST)
 }
 
 fn missing_as_damage(error: Error, folder: &Path) -> Error {

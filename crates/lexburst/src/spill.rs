@@ -5,16 +5,15 @@
 //! are ordinary vectors, in Arrow and in every analysis, so they are spilled where they are allocated. A
 //! mapped file costs little while the system has memory to spare, and gives way when it has none.
 
+mod files;
+#[cfg(target_os = "linux")]
+mod fork;
+
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use lexburst_index::Memory;
-use memmap2::MmapRaw;
 
 use crate::Context;
 
@@ -29,9 +28,6 @@ const PAGE_BYTES: usize = 4096;
 static ON_HEAP: AtomicU64 = AtomicU64::new(0);
 /// How far that may rise with an array that is not long, and with one that is.
 static LIMITS: [AtomicU64; 2] = [const { AtomicU64::new(u64::MAX) }; 2];
-/// The spilled arrays, by address.
-static SPILLED: Mutex<BTreeMap<usize, MmapRaw>> = Mutex::new(BTreeMap::new());
-static HAS_FAILED: AtomicBool = AtomicBool::new(false);
 
 /// The system's allocator, until large arrays have taken their share of [`Context::memory`].
 ///
@@ -42,23 +38,20 @@ pub struct Allocator;
 pub fn limit(memory: Memory) {
     // Below this, the buffers that every run needs would each become a file.
     const LEAST_BYTES: u64 = 24 << 20;
+    files::prepare();
     LIMITS[0].store(memory.percent(65).max(LEAST_BYTES), Relaxed);
     LIMITS[1].store(memory.percent(50), Relaxed);
 }
 
 /// Tells the user if the budget was overstepped for want of a temporary file.
 pub(crate) fn note_failure(context: &Context) {
-    if HAS_FAILED.swap(false, Relaxed) {
+    if let Some((folder, cause)) = files::take_failure() {
         context.note(format!(
-            "used more than --memory {}, as {} could not take a temporary file; TMPDIR sets another folder",
+            "used more than --memory {}, as {} could not take a temporary file ({cause}); TMPDIR sets another folder",
             context.memory,
-            std::env::temp_dir().display()
+            folder.display()
         ));
     }
-}
-
-fn spilled() -> MutexGuard<'static, BTreeMap<usize, MmapRaw>> {
-    SPILLED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Whether an array of so many `bytes` can be on the heap, where it takes the place of `freed`.
@@ -72,35 +65,14 @@ fn counted(bytes: usize) -> usize {
     if bytes < COUNTED_BYTES { 0 } else { bytes }
 }
 
-/// Zeroed memory that a file with no name backs.
-fn map_file(bytes: usize) -> io::Result<MmapRaw> {
-    let file = tempfile::tempfile()?;
-    reserve(&file, bytes as u64)?;
-    MmapRaw::map_raw(&file)
-}
-
-/// Takes room on the disk now, since a full disk could later be reported only by a crash.
-fn reserve(mut file: &File, bytes: u64) -> io::Result<()> {
-    #[cfg(target_os = "linux")]
-    match rustix::fs::fallocate(file, rustix::fs::FallocateFlags::empty(), 0, bytes) {
-        Err(rustix::io::Errno::OPNOTSUPP) => {}
-        result => return Ok(result?),
-    }
-    io::copy(&mut io::Read::take(io::repeat(0), bytes), &mut file).map(drop)
-}
-
 /// A counted allocation: in a file if need be and if possible, and otherwise from `heap`.
 #[cold]
 fn allocate(layout: Layout, heap: impl FnOnce() -> *mut u8) -> *mut u8 {
-    if !fits(layout.size(), 0) && layout.align() <= PAGE_BYTES {
-        match map_file(layout.size()) {
-            Ok(map) => {
-                let start = map.as_mut_ptr();
-                spilled().insert(start.addr(), map);
-                return start;
-            }
-            Err(_) => HAS_FAILED.store(true, Relaxed),
-        }
+    if !fits(layout.size(), 0)
+        && layout.align() <= PAGE_BYTES
+        && let Some(start) = files::allocate(layout.size())
+    {
+        return start;
     }
     let start = heap();
     ON_HEAP.fetch_add(if start.is_null() { 0 } else { layout.size() as u64 }, Relaxed);
@@ -108,8 +80,8 @@ fn allocate(layout: Layout, heap: impl FnOnce() -> *mut u8) -> *mut u8 {
 }
 
 // SAFETY: each block is either the system's, and goes back to it with the layout that it came with, or a
-// mapping of its own, which is long enough, aligned, zeroed, and in `SPILLED` until it is freed. Nothing
-// here unwinds, and what is allocated while `SPILLED` is locked is too small to need that lock.
+// mapping of its own, which is long enough, aligned, zeroed, and held by `files` until it is freed. Nothing
+// here unwinds, and what `files` allocates while it is locked is too small to need that lock.
 #[allow(unsafe_code)]
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
@@ -129,8 +101,7 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
         if layout.size() >= COUNTED_BYTES {
-            let map = spilled().remove(&start.addr());
-            if map.is_some() {
+            if files::free(start) {
                 return;
             }
             ON_HEAP.fetch_sub(layout.size() as u64, Relaxed);
@@ -142,7 +113,7 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn realloc(&self, start: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
         let (before, after) = (counted(layout.size()), counted(bytes));
-        let is_on_heap = before == 0 || !spilled().contains_key(&start.addr());
+        let is_on_heap = before == 0 || !files::holds(start);
         if is_on_heap && (after <= before || fits(after, before)) {
             // SAFETY: the block is the system's.
             let moved = unsafe { System.realloc(start, layout, bytes) };

@@ -59,9 +59,14 @@ fn the_heap_stays_within_the_budget() {
 fn with_nowhere_to_spill_the_answer_comes_with_a_note() {
     let scratch = simulated("600k", "50k");
     let command = ["freq", "a.lxb", "--ngrams", "1-2", "--top", "50", "--memory", "20M"];
-    let output = scratch.command(&command).env("TMPDIR", "nowhere").output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("used more than --memory 20MB"));
-    assert!(output.stdout == scratch.run(&command).output().as_bytes());
+    let expected = scratch.run(&command);
+    let in_memory = cfg!(target_os = "linux").then_some(("/dev/shm", "itself in memory"));
+    for (folder, cause) in [("nowhere", "No such file")].into_iter().chain(in_memory) {
+        let output = scratch.command(&command).env("TMPDIR", folder).output().unwrap();
+        let notes = String::from_utf8_lossy(&output.stderr);
+        assert!(notes.contains("used more than --memory 20MB") && notes.contains(cause), "{notes}");
+        assert!(output.stdout == expected.output().as_bytes());
+    }
 }
 
 #[test]

@@ -179,6 +179,44 @@ fn a_folder_keeps_the_users_files_and_owns_up_to_damage() {
 }
 
 #[test]
+fn a_name_alone_lets_nothing_be_replaced_or_removed() {
+    let scratch = Scratch::new();
+    let own = [
+        "own.lxb",
+        "own/_manifest.lxb",
+        ".a.lxb.backup.partial/notes",
+        ".a.lxb.second.partial",
+        ".a.tsv.my-own.partial",
+    ];
+    own.iter().for_each(|name| _ = scratch.write(name, "what the user wrote"));
+    scratch.write_records("a.jsonl", numbered(0..30)).run(&IN_TENS).output();
+    scratch.run(&["freq", "a.lxb", "-o", "a.tsv"]).output();
+    for output in ["own.lxb", "own.lxb/", "own"] {
+        scratch.run(&["index", "a.jsonl", "-o", output]).fails(1, &["not replaced"]);
+    }
+    for name in names_in(&scratch, "a.lxb") {
+        scratch.run(&["index", "a.jsonl", "-o", &format!("a.lxb/{name}")]).fails(1, &["name that folder"]);
+    }
+    scratch.run(&["index", "a.jsonl", "-o", ".", "--add"]).fails(1, &["not a lexburst index"]);
+    assert!(own.iter().all(|name| scratch.read(name) == b"what the user wrote"));
+    scratch.run(&["index", "a.jsonl", "-o", "b.lxb/"]).output();
+    assert!(contents(&scratch, &["a.lxb"]) == contents(&scratch, &["b.lxb"]));
+}
+
+#[test]
+fn a_new_text_that_is_left_out_for_its_generated_id_is_told_of() {
+    let scratch = Scratch::new();
+    scratch
+        .write("pos/1.txt", "good")
+        .write("neg/1.txt", "bad")
+        .run(&["index", "pos", "-o", "a.lxb"])
+        .output();
+    let add = |folder| scratch.run(&["index", folder, "-o", "a.lxb", "--add", "--dedupe", "id"]);
+    add("neg").says(&["1 document with a known id but a new text"]).output();
+    assert!(!add("pos").says(&["left out 1"]).stderr.contains("new text"));
+}
+
+#[test]
 fn killed_at_random_points_an_index_is_the_old_or_the_new_and_a_rerun_completes_it() {
     let mut random = lexburst_stats::random::stream(1, 0);
     for (earlier_size, adding) in [("1G", &[][..]), ("100B", &[]), ("1G", &["--add"]), ("100B", &["--add"])] {

@@ -37,6 +37,8 @@ pub(super) struct Repeats<'a> {
     deduped_keys: HashSet<u128>,
     stored_texts: Option<StoredTexts<'a>>,
     deduped: usize,
+    /// When adding by id, the hashes of the texts that were left out.
+    texts_left_out: Option<Vec<u64>>,
 }
 
 impl<'a> Repeats<'a> {
@@ -52,6 +54,7 @@ impl<'a> Repeats<'a> {
             }
         }
         new.known = new.hashes.each_mut().map(|hashes| repeats(hashes));
+        new.texts_left_out = (dedupe == Some(Dedupe::Id)).then(Vec::new);
         new.stored_texts = (dedupe == Some(Dedupe::Text)).then(|| StoredTexts::of(index)).transpose()?;
         Ok(new)
     }
@@ -69,6 +72,9 @@ impl<'a> Repeats<'a> {
                 || self.stored_texts.as_mut().map_or(Ok(false), |stored| stored.has(key, text_hash))?)
         {
             self.deduped += 1;
+            if let Some(hashes) = &mut self.texts_left_out {
+                hashes.extend((!document.text.is_empty()).then_some(text_hash));
+            }
             return Ok(None);
         }
         self.hashes[0].push(xxh3_64(document.id.as_bytes()));
@@ -76,10 +82,24 @@ impl<'a> Repeats<'a> {
         Ok(Some(text_hash))
     }
 
-    pub fn notes(self) -> Vec<String> {
+    /// How many of the documents that were left out for their ids have a text that the index lacks. An id
+    /// that comes from a file's name or a row's number may be another document's in another run.
+    fn lost_texts(&mut self) -> usize {
+        let Some(left_out) = &self.texts_left_out else { return 0 };
+        self.hashes[1].par_sort_unstable();
+        left_out.iter().filter(|hash| self.hashes[1].binary_search(hash).is_err()).count()
+    }
+
+    pub fn notes(mut self) -> Vec<String> {
         let mut notes = Vec::new();
         if self.deduped > 0 {
             notes.push(format!("left out {}", counted(self.deduped, "repeated document")));
+        }
+        if let lost @ 1.. = self.lost_texts() {
+            let documents = counted(lost, "document");
+            notes.push(format!(
+                "that includes {documents} with a known id but a new text; --dedupe text would add such documents"
+            ));
         }
         for ((mut hashes, known), key) in self.hashes.into_iter().zip(self.known).zip(["id", "text"]) {
             if let new @ 1.. = repeats(&mut hashes) - known {

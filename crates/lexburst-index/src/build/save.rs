@@ -11,7 +11,7 @@ use super::stage::Stage;
 use super::store::Store;
 use super::turn::Turn;
 use super::{Builder, Built};
-use crate::manifest::{MANIFEST, Manifest};
+use crate::manifest::{MANIFEST, Manifest, is_part_of_an_index};
 use crate::wording::counted;
 use crate::{Error, Index, Progress};
 
@@ -38,7 +38,7 @@ impl Builder {
         let target = Target::new(path, progress)?;
         // What is new depends on what the index holds, so no other run may change it meanwhile.
         let turn = target.turn()?;
-        let earlier = Index::open(path)?;
+        let earlier = Index::open(target.path)?;
         if earlier.tokenizer() != self.tokenizer {
             return Err(Error::MixedTokenizers(earlier.tokenizer(), self.tokenizer));
         }
@@ -118,6 +118,8 @@ struct Target<'a> {
 
 impl<'a> Target<'a> {
     fn new(path: &'a Path, progress: &'a dyn Progress) -> Result<Self, Error> {
+        // With no slash at its end, since the index may be a file.
+        let path = path.components().as_path();
         let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
         let target =
             Self { path, real: real.map_err(Error::io("write", path))?.components().collect(), progress };
@@ -126,7 +128,9 @@ impl<'a> Target<'a> {
 
     fn check(&self) -> Result<(), Error> {
         let exists = self.real.metadata().is_ok_and(|file| !file.is_file() || file.len() > 0);
-        if exists && !Index::is_index(self.path) {
+        if is_part_of_an_index(&self.real) {
+            Err(Error::PartOfAnIndex(self.path.to_owned()))
+        } else if exists && !Index::is_surely_index(&self.real) {
             Err(Error::WouldReplace(self.path.to_owned()))
         } else {
             Ok(())

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::turn::Turn;
-use crate::file::{Destination, PARTIAL_SUFFIX, read_record, write_record};
+use crate::file::{Destination, is_partial, partial_names, read_record, starts_as_container, write_record};
 use crate::manifest::{open_shard, shard_name};
 use crate::shard::Shard;
 
@@ -23,7 +23,6 @@ const JOURNAL: &str = "journal";
 const NEXT_SHARD: &str = "next";
 /// An index of one file, for the moment in which a folder takes its name.
 pub(super) const SET_ASIDE: &str = "earlier";
-const RANDOM_CHARACTERS: usize = 6;
 
 #[derive(Serialize, Deserialize)]
 struct Journal {
@@ -75,16 +74,14 @@ impl Stage {
             match journal.filter(|journal| taken_up.is_none() && Some(&journal.settings) == settings.as_ref())
             {
                 Some(journal) => taken_up = Some((folder, lock, journal)),
-                None => _ = fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder)),
+                None => remove(&folder),
             }
         }
         let can_resume = settings.is_some();
         let (folder, _lock, mut journal) = match taken_up {
             Some(found) => found,
             None => {
-                let mut names = tempfile::Builder::new();
-                names.prefix(&prefix).rand_bytes(RANDOM_CHARACTERS).suffix(PARTIAL_SUFFIX);
-                let folder = names.tempdir_in(parent)?;
+                let folder = partial_names(&prefix).tempdir_in(parent)?;
                 let lock = File::create_new(folder.path().join(LOCK))?;
                 // Only `abandoned` looks at the lock, and it leaves alone what it cannot lock.
                 let _ = lock.try_lock();
@@ -156,22 +153,33 @@ impl Stage {
 impl Drop for Stage {
     fn drop(&mut self) {
         if !self.is_kept {
-            let _ = fs::remove_dir_all(&self.folder);
+            remove(&self.folder);
         }
     }
+}
+
+/// Removes a run's file, or its folder. The lock goes last, since it tells the folder from a user's.
+fn remove(work: &Path) {
+    let remove = |path: &Path| _ = fs::remove_dir_all(path).or_else(|_| fs::remove_file(path));
+    let entries = fs::read_dir(work).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_name() != LOCK).for_each(|entry| remove(&entry.path()));
+    remove(work);
 }
 
 /// What runs on the same index left that are no longer alive, each now locked. Earlier releases left a
 /// file, which is its own lock.
 fn abandoned(parent: &Path, prefix: &str) -> io::Result<Vec<(PathBuf, File)>> {
     let lock = |entry: fs::DirEntry| {
-        let (name, path) = (entry.file_name(), entry.path());
-        let random = name.to_str()?.strip_prefix(prefix)?.strip_suffix(PARTIAL_SUFFIX)?;
-        if random.len() != RANDOM_CHARACTERS || !random.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            return None;
-        }
-        let lock = if entry.file_type().ok()?.is_dir() { path.join(LOCK) } else { path.clone() };
-        let lock = File::options().write(true).create(true).truncate(false).open(lock).ok()?;
+        let path = is_partial(&entry.file_name(), prefix).then(|| entry.path())?;
+        let found = entry.metadata().ok()?;
+        // A name alone does not show that this is not the user's.
+        let (lock, is_ours) = if found.is_dir() {
+            (path.join(LOCK), path.join(LOCK).is_file() || fs::read_dir(&path).ok()?.next().is_none())
+        } else {
+            (path.clone(), found.is_file() && (found.len() == 0 || starts_as_container(&path)))
+        };
+        let lock =
+            is_ours.then(|| File::options().write(true).create(true).truncate(false).open(lock))?.ok()?;
         lock.try_lock().is_ok().then_some((path, lock))
     };
     Ok(fs::read_dir(parent)?.flatten().filter_map(lock).collect())

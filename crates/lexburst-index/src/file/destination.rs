@@ -1,5 +1,6 @@
 //! Where a shard is written: beside its final name until it is whole, or to a file with no name.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -8,7 +9,8 @@ use std::thread::JoinHandle;
 
 use tempfile::TempPath;
 
-pub(crate) const PARTIAL_SUFFIX: &str = ".partial";
+const PARTIAL_SUFFIX: &str = ".partial";
+const RANDOM_CHARACTERS: usize = 6;
 
 /// How much is written before the disk is asked to catch up.
 const SYNC_BYTES: usize = 16 << 20;
@@ -42,11 +44,8 @@ impl Destination {
         };
         let prefix = format!(".{}.", name.display());
         remove_abandoned(folder, &prefix)?;
-        let (file, partial) = tempfile::Builder::new()
-            .prefix(&prefix)
-            .suffix(PARTIAL_SUFFIX)
-            .make_in(folder, |partial| File::create_new(partial))?
-            .into_parts();
+        let (file, partial) =
+            partial_names(&prefix).make_in(folder, |partial| File::create_new(partial))?.into_parts();
         // Only `remove_abandoned` looks at the lock, and it leaves alone what it cannot lock.
         let _ = file.try_lock();
         if let Ok(earlier) = fs::metadata(&path) {
@@ -111,12 +110,26 @@ pub fn replace_file_with<E: From<io::Error>>(
     Ok(())
 }
 
+/// Names for work that is not yet whole: `prefix`, some random characters, and `.partial`.
+pub(crate) fn partial_names(prefix: &str) -> tempfile::Builder<'_, 'static> {
+    let mut names = tempfile::Builder::new();
+    names.prefix(prefix).rand_bytes(RANDOM_CHARACTERS).suffix(PARTIAL_SUFFIX);
+    names
+}
+
+/// Whether `name` is one of the [`partial_names`].
+pub(crate) fn is_partial(name: &OsStr, prefix: &str) -> bool {
+    let random = name.to_str().and_then(|name| name.strip_prefix(prefix)?.strip_suffix(PARTIAL_SUFFIX));
+    random.is_some_and(|random| {
+        random.len() == RANDOM_CHARACTERS && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    })
+}
+
 /// Removes what killed runs left of the same index. A run that is alive holds a lock on its file.
 fn remove_abandoned(folder: &Path, prefix: &str) -> io::Result<()> {
     for entry in fs::read_dir(folder)?.flatten() {
-        let name = entry.file_name();
         let ours =
-            name.to_str().is_some_and(|name| name.starts_with(prefix) && name.ends_with(PARTIAL_SUFFIX));
+            is_partial(&entry.file_name(), prefix) && entry.file_type().is_ok_and(|kind| kind.is_file());
         if ours && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
             let _ = fs::remove_file(entry.path());
         }

@@ -19,14 +19,14 @@ mod writer;
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use destination::{Destination, PARTIAL_SUFFIX};
+pub(crate) use destination::{Destination, is_partial, partial_names};
 pub use destination::{replace_file, replace_file_with};
 pub(crate) use packed::{PackedReader, PackedWriter};
 pub(crate) use reader::{Container, Section, SectionReader};
@@ -78,6 +78,14 @@ struct SectionEntry {
 struct Directory<Description> {
     description: Description,
     sections: BTreeMap<String, SectionEntry>,
+}
+
+/// Whether `path` is a file that starts with [`MAGIC`].
+pub(crate) fn starts_as_container(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && &start == MAGIC
 }
 
 /// Writes a container that has a description and no sections.
