@@ -167,6 +167,40 @@ fn a_class_is_checked_in_one_command() {
 }
 
 #[test]
+fn the_teacher_is_told_how_much_the_check_can_catch() {
+    let caught = 100.0 * (1.0 - measure(&run("verify", known(7, 4), &["--evaluate"]).rows(), "far"));
+    assert!(caught > 95.0, "{caught}");
+    run("verify", known(7, 4), &[])
+        .says(&[&format!("name, {caught:.0} % of these texts would be flagged\n")]);
+    let alike = (0..28).map(|n| record(&n.to_string(), &format!("a{}", n % 7), "known", text(1, 300, n)));
+    run("verify", alike, &[]).says(&["`consistent` proves little"]);
+}
+
+#[test]
+fn drafts_of_known_texts_do_not_make_honest_ones_unusual() {
+    let essays = |set: &'static str, seeds: std::ops::Range<u64>| {
+        seeds.flat_map(move |n| {
+            (0..8).map(move |writer| {
+                let words = if set == "draft" { 180 } else { 200 };
+                record(&format!("{set}{writer}-{n}"), &format!("a{writer}"), set, text(writer, words, n))
+            })
+        })
+    };
+    let texts = essays("known", 0..3).chain(essays("draft", 0..3)).chain(essays("new", 3..8));
+    let rows = run("verify", texts, &["--train", "set!=new", "--evaluate"]).rows();
+    assert!(measure(&rows, "frr") <= 0.1, "{rows:?}");
+}
+
+#[test]
+fn a_copied_text_is_named_and_judged_without_its_original() {
+    let texts = || known(7, 5).chain([record("copied", "a1", "new", text(3, 1_000, 0))]);
+    let alone = run("verify", texts(), &[]);
+    let verdicts = alone.says(&["two authors' names: `copied ≈ a3-0`"]).column("verdict");
+    assert_eq!([&verdicts[15], &verdicts[35]], ["consistent", "unusual"]);
+    run("verify", texts(), &["--train", "set=known"]).says(&["repeats a known one", "`copied ≈ a3-0`"]);
+}
+
+#[test]
 fn profiles_take_a_reference_corpus_fixed_exponents_and_syntax_where_there_is_a_tagger() {
     let scratch = Scratch::new();
     scratch.write_records("a.jsonl", known(3, 4).chain(asked([text(2, 2_000, 90)])));

@@ -34,6 +34,18 @@ fn madison_wrote_the_disputed_papers() {
 
 #[test]
 #[ignore = "needs LEXBURST_CORPORA"]
+fn a_short_list_of_terms_does_not_favour_the_author_with_least_text() {
+    let (scratch, path) = (Scratch::new(), corpus("federalist/federalist.jsonl.zst"));
+    let known = ["--train", "author=hamilton,madison,jay", "--where", "author!=joint", "--terms", "a.txt"];
+    let predicted = scratch
+        .write("a.txt", "upon\nwhilst\nwhile\nby\nthere\n")
+        .run(&[&["attribute", &path, "--label", "author"], &known[..]].concat())
+        .column("predicted");
+    assert!(predicted.iter().filter(|author| *author == "madison").count() >= 8, "{predicted:?}");
+}
+
+#[test]
+#[ignore = "needs LEXBURST_CORPORA"]
 fn a_novel_goes_to_its_author_or_without_them_to_no_one() {
     let scratch = Scratch::new();
     scratch.run(&["index", &corpus(NOVELS), "-o", "a.lxb"]).output();

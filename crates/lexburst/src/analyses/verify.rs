@@ -11,6 +11,8 @@ use crate::options::{Authorship, Show, ViewOptions};
 use crate::{About, Analysis, Context, Needs, Outcome, Result, Table};
 
 const MOST_AUTHORS_DRAWN: usize = 50;
+/// A test that catches a smaller share of false names than this is called weak.
+const WEAK_BELOW: f64 = 0.5;
 
 /// The options of `verify`.
 #[derive(clap::Args, Clone, Debug, Serialize)]
@@ -25,6 +27,9 @@ pub struct Verify {
     #[serde(flatten)]
     pub show: Show,
 }
+
+/// A reading with the p-value of its claim.
+type Tested<'a> = (&'a Reading, Option<f64>);
 
 /// A text against the author that it names.
 struct Claim {
@@ -90,7 +95,7 @@ impl Analysis for Verify {
         let q_values = q_values(&Vec::from_iter(
             rows.iter().map(|row| row.1.and_then(|read| read.1).unwrap_or(f64::NAN)),
         ));
-        let claim = |((document, read), q_value): ((u32, Option<(&Reading, Option<f64>)>), f64)| {
+        let claim = |((document, read), q_value): ((u32, Option<Tested>), f64)| {
             let (text, p_value) = (read.map(|read| read.0), read.and_then(|read| read.1));
             Claim {
                 document,
@@ -104,7 +109,7 @@ impl Analysis for Verify {
             }
         };
         let claims = Vec::from_iter(rows.into_iter().zip(q_values).map(claim));
-        note_chance(study, &claims);
+        note_error_rates(study, &claims, &doubts);
         let table = Table::of(&claims)
             .text("doc", |claim| Some(labels(claim.document)))
             .text("author", |claim| Some(&study.labels.names[study.labels.class(claim.document)? as usize]))
@@ -130,14 +135,7 @@ fn test(study: &Study, verifier: &Verifier, text: &Reading, is_held_out: bool) -
         study.is_long_enough(text) && text.known_words[author] >= study.options.min_length.into()
     };
     let p_value = text.known_author().filter(has_enough).and_then(verifier.p_values(text, is_held_out));
-    (
-        p_value,
-        if study.options.evaluate {
-            Doubts::of(study, verifier, text, is_held_out)
-        } else {
-            Doubts::default()
-        },
-    )
+    (p_value, Doubts::of(study, verifier, text, is_held_out))
 }
 
 fn leave_each_out(study: &Study) -> Result<Checked> {
@@ -159,24 +157,34 @@ fn trust_known(study: &Study) -> Result<Checked> {
     Ok((documents, texts, tests))
 }
 
-fn note_chance(study: &Study, claims: &[Claim]) {
+fn note_error_rates(study: &Study, claims: &[Claim], doubts: &[Doubts]) {
     let (tested, alpha) =
         (claims.iter().filter(|claim| claim.p_value.is_some()).count(), study.options.alpha);
     let unusual = claims.iter().filter(|claim| claim.is_unusual).count();
     if tested == 0 {
-        return study.context.note(
-            "no text could be checked: each must reach --min-length, and its author needs other known texts",
-        );
+        return study.context.note(match study.options.train.is_empty() {
+            true => "no text could be checked: each must reach --min-length, and its author needs other known texts",
+            false => "no text could be checked: each must reach --min-length, and the error rate needs authors with \
+                two known texts; without --train, all the texts are checked against one another",
+        });
     }
     study.context.note(format!(
         "unusual at level {alpha}: {unusual} of {}; were all honest, chance would flag about {:.1}",
         counted(tested, "text"),
         alpha * tested as f64
     ));
+    let [_, caught] = Doubts::shares(doubts);
+    if caught.is_finite() {
+        let warning = if caught < WEAK_BELOW { ", so `consistent` proves little here" } else { "" };
+        study.context.note(format!(
+            "under another known author's name, {:.0} % of these texts would be flagged{warning}",
+            100.0 * caught
+        ));
+    }
     if study.options.train.is_empty() {
         study.context.note(
-            "the texts are ranked among themselves, so about that many are always flagged, and many false \
-            names would hide one another; --train names texts to trust",
+            "the texts are ranked among themselves, so an honest class has its share flagged too, and many \
+            false names would hide one another; --train names texts to trust",
         );
     }
 }

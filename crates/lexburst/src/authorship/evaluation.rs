@@ -34,6 +34,12 @@ impl Doubts {
         Self { counts }
     }
 
+    /// The shares of the true claims, and of the false, that were doubted.
+    pub fn shares(all: &[Self]) -> [f64; 2] {
+        let sum = |claim: usize, n: usize| all.iter().map(|own| f64::from(own.counts[claim][n])).sum::<f64>();
+        [0, 1].map(|claim| sum(claim, 1) / sum(claim, 0))
+    }
+
     /// For texts that were each left out in turn, and so calibrate one another.
     pub fn among(study: &Study, texts: &[Reading]) -> Vec<Self> {
         let verifier = Verifier::new(texts, study.renormalises());
@@ -67,19 +73,15 @@ impl Evaluation {
         }
         let tallies =
             Tallies::of(scored.iter().map(|(text, author)| (*author as u32, text.leaders[0] as u32)));
-        let doubted = |claim: usize| {
-            let [tested, doubted] =
-                [0, 1].map(|n| doubts.iter().map(|own| f64::from(own.counts[claim][n])).sum::<f64>());
-            doubted / tested
-        };
+        let [true_doubted, false_doubted] = Doubts::shares(doubts);
         let measures = vec![
             ("documents", scored.len() as f64),
             ("authors", study.authors() as f64),
             ("accuracy", tallies.accuracy()),
             ("macro_f1", tallies.macro_f1()),
             ("two_way_accuracy", two_way),
-            ("far", 1.0 - doubted(1)),
-            ("frr", doubted(0)),
+            ("far", 1.0 - false_doubted),
+            ("frr", true_doubted),
             ("eer", trials.equal_error_rate()),
             ("far_at_zero_frr", trials.false_accepts_at_no_false_rejects()),
             ("frr_at_zero_far", trials.false_rejects_at_no_false_accepts()),

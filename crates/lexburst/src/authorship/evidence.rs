@@ -30,6 +30,9 @@ pub(crate) struct Clue {
     pub example_document: u32,
 }
 
+/// Columns, each with how far it speaks for one author against another.
+type Evidence = Vec<(u32, f32)>;
+
 /// One use of a feature.
 #[derive(Clone)]
 struct Use<'a> {
@@ -75,7 +78,7 @@ impl Fitted<'_> {
             // Some will be dropped, or prove to repeat others.
             Ok(evidence[..evidence.len().min(most.saturating_mul(4))].to_vec())
         };
-        let evidence: Vec<Vec<(u32, f32)>> = texts.par_iter().map(weightiest).collect::<Result<_>>()?;
+        let evidence: Vec<Evidence> = texts.par_iter().map(weightiest).collect::<Result<_>>()?;
         let wanted =
             foldhash::HashSet::from_iter(evidence.iter().flatten().map(|(column, _)| column / parameters));
         let is_wanted = |feature| wanted.contains(&feature);
@@ -85,7 +88,7 @@ impl Fitted<'_> {
         };
         let of_authors: Vec<_> = (0..study.authors()).into_par_iter().map(of_author).collect();
 
-        let of_text = |(place, (text, evidence)): (usize, (&Reading, Vec<(u32, f32)>))| {
+        let of_text = |(place, (text, evidence)): (usize, (&Reading, Evidence))| {
             let (own, [first, second]) =
                 (uses(features, study.pieces(text.document).iter(), is_wanted), text.leaders);
             let words = [text.words.into(), self.known_words[first], self.known_words[second]];

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 
 const DELTA_WORDS: u32 = 1_000;
 const GAP_WORDS: u32 = 50;
-const PENALTY: f32 = 0.1;
+const LEAST_PENALTY: f32 = 0.1;
 /// The most pieces in one system of equations, whose cost is their cube.
 const SOLVED_TOGETHER: usize = 6_000;
 /// With more known pieces than this, a few folds are enough.
@@ -84,7 +84,10 @@ impl<'a> Learner<'a> {
             |rows, distance| Box::new(Delta { reference: reference(), rows, known: known.clone(), distance });
         let mut settings = Vec::new();
         let method: Box<dyn Method> = match options.method {
-            StyleMethod::Linear => Box::new(Ridge::new(rows, known.clone(), PENALTY, SOLVED_TOGETHER)),
+            StyleMethod::Linear => {
+                let penalty = penalty(pieces.len(), features.blocks[0].columns.len());
+                Box::new(Ridge::new(rows, known.clone(), penalty, SOLVED_TOGETHER))
+            }
             StyleMethod::Burrows => delta(rows, Distance::Burrows),
             StyleMethod::Cosine | StyleMethod::Gaps => delta(rows, Distance::Cosine),
             _ => {
@@ -161,6 +164,13 @@ impl<'a> Learner<'a> {
             known_words: known_words.into(),
         }
     }
+}
+
+/// The ridge's penalty, which rises where there are few distinct words and marks for the pieces. A light one
+/// would then leave large residuals, and the shift for unequal authors would give every text to the smallest.
+fn penalty(pieces: usize, symbols: usize) -> f32 {
+    let crowding = pieces.min(SOLVED_TOGETHER) as f32 / symbols.max(1) as f32;
+    (crowding * crowding.min(1.0)).max(LEAST_PENALTY)
 }
 
 /// One piece of a text, as a model has seen it.

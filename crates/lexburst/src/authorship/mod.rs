@@ -4,6 +4,7 @@
 //! [`Reading`], and [`calibration`] judges it by the readings of known texts that were held out.
 
 mod calibration;
+mod copies;
 mod evaluation;
 mod evidence;
 mod features;

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use lexburst_index::View;
 use lexburst_index::wording::{counted, listed, thousands};
-use lexburst_index::{Units, View};
 use lexburst_stats::authorship::{Known, spread};
 use rayon::prelude::*;
 
+use super::copies::{Repeat, repeats};
 use super::features::Family;
 use super::learner::{Fitted, MANY_PIECES};
 use super::syntax::Parser;
@@ -33,7 +34,8 @@ pub(crate) struct Study<'a> {
     pub(super) families: &'static [Family],
     /// The class of each author who has a known document, ascending.
     classes: Vec<u32>,
-    units: Units,
+    /// The unit of each document, which no fold divides.
+    units: Vec<u32>,
     pieces: Vec<Vec<Piece>>,
 }
 
@@ -66,15 +68,16 @@ impl<'a> Study<'a> {
         }
         let (families, parser) = families(view, &known, options, context)?;
         let extras = Extras { sentences: families.contains(&Family::Lexical), syntax: parser.as_ref() };
-        let (pieces, units) = (texts::read(view, extras, context)?, view.units()?);
-        let study =
+        let (pieces, units) = (texts::read(view, extras, context)?, view.units()?.of_document);
+        let mut study =
             Self { view, context, options, labels, known, rest, reference, families, classes, units, pieces };
         if !options.against.is_empty() && study.sample(&study.reference).len() < 2 {
             return Err(Error::Unsuitable(
                 "--against needs at least two texts, or one of some thousands of words".into(),
             ));
         }
-        study.note_weaknesses()?;
+        study.join_repeats()?;
+        study.note_weaknesses();
         Ok(study)
     }
 
@@ -194,13 +197,13 @@ impl<'a> Study<'a> {
     }
 
     fn known_by(&self, documents: impl Iterator<Item = u32>) -> Known {
-        let row = |document| Some((self.author(document)? as u32, self.units.of_document[document as usize]));
+        let row = |document| Some((self.author(document)? as u32, self.units[document as usize]));
         let (author_of, unit_of) = documents.filter_map(row).unzip();
         Known { authors: self.authors(), author_of, unit_of }
     }
 
-    fn note_weaknesses(&self) -> Result<()> {
-        let unit = |&document: &u32| self.units.of_document[document as usize];
+    fn note_weaknesses(&self) {
+        let unit = |&document: &u32| self.units[document as usize];
         let pieces: usize = self.known.iter().map(|&document| self.pieces(document).len()).sum();
         if self.sample(&self.known).len() < pieces {
             let most = thousands(MOST_KNOWN_WORDS);
@@ -222,18 +225,44 @@ impl<'a> Study<'a> {
                 .note(format!("only one known {unit} each, so no error rate was measured, for {lone}"));
         }
         let known_units = HashSet::<u32>::from_iter(self.known.iter().map(unit));
-        let known_texts =
-            self.known.iter().map(|&n| self.view.text_hash(n)).collect::<Result<HashSet<_>, _>>()?;
-        let mut shared = 0;
-        for document in &self.rest {
-            shared += usize::from(
-                known_units.contains(&unit(document))
-                    || known_texts.contains(&self.view.text_hash(*document)?),
-            );
-        }
+        let shared = self.rest.iter().filter(|document| known_units.contains(&unit(document))).count();
         if shared > 0 {
-            let shared = counted(shared, "text");
-            self.context.note(format!("a known text is a copy of, or in one unit with, {shared} in question, which flatters the result"));
+            let (shared, unit) = (counted(shared, "text"), self.view.unit_field().unwrap_or("document"));
+            self.context.note(format!(
+                "known texts share their {unit} with {shared} in question, which flatters the result"
+            ));
+        }
+    }
+
+    /// Makes one unit of a known text and its repeats. Were one learnt and another held out, that would score
+    /// as no new text can, and honest texts would look unusual beside it. Other repeats are named.
+    fn join_repeats(&mut self) -> Result<()> {
+        let repeats = repeats(self.view, &self.pieces, &self.known, &self.rest);
+        if repeats.is_empty() {
+            return Ok(());
+        }
+        let (name, mut disputed, mut seen) = (self.view.labels()?, Vec::new(), Vec::new());
+        for Repeat { segments, original, is_known } in repeats {
+            let pair = format!("{} ≈ {}", name(segments[0]), name(original));
+            if !is_known {
+                seen.push(pair);
+                continue;
+            }
+            if self.author(segments[0]) != self.author(original) {
+                disputed.push(pair);
+            }
+            if self.view.unit_field().is_none() {
+                let unit = self.units[original as usize];
+                segments.iter().for_each(|&document| self.units[document as usize] = unit);
+            }
+        }
+        for (pairs, what) in [
+            (disputed, "much the same text bears two authors' names"),
+            (seen, "a text in question largely repeats a known one, so its result says little of style"),
+        ] {
+            if !pairs.is_empty() {
+                self.context.note(format!("{what}: {}", listed(&pairs)));
+            }
         }
         Ok(())
     }

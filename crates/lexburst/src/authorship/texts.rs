@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use lexburst_index::{Passage, Reader, View, Vocabulary};
 use lexburst_text::Breaks;
 
+use super::copies::sketch;
 use super::syntax::{Parser, Tagged};
 use crate::{Context, Result};
 
@@ -86,6 +87,8 @@ pub(super) struct Piece {
     pub before: u32,
     pub words: u32,
     pub symbols: Vec<Symbol>,
+    /// What shows whether it repeats another text.
+    pub sketch: Vec<u64>,
     /// Where sentences start, counted in words from 0; if wanted.
     pub sentences: Vec<u32>,
     /// Its tokens as the tagger cuts them; if wanted.
@@ -131,6 +134,7 @@ fn pieces(
             before,
             words: end - before,
             symbols: symbols(&passage, &terms[words]),
+            sketch: sketch(&passage),
             sentences: starts.filter(|(_, before)| is_full_stop(**before)).map(|(n, _)| n).collect(),
             syntax: extras.syntax.map(|parser| parser.tag(&passage)).unwrap_or_default(),
             gap_fits: Mutex::default(),
