@@ -262,3 +262,14 @@ fn no_method_fails_on_the_barest_texts() {
         }
     }
 }
+
+#[test]
+fn known_texts_can_be_chosen_by_a_phrase() {
+    let (scratch, gazette) = (Scratch::new(), example());
+    scratch.run(&["index", &gazette, "-o", "a.lxb"]).output();
+    for command in ["attribute", "verify"] {
+        let [saved, on_the_fly] = ["a.lxb", &gazette]
+            .map(|corpus| scratch.run(&[command, corpus, "--label", "author", "--train", "text~of the"]));
+        assert_eq!(saved.output(), on_the_fly.output());
+    }
+}

@@ -4,6 +4,7 @@ use lexburst_index::{Condition, Parts};
 use serde::Serialize;
 
 use super::{Show, ViewOptions, proportion};
+use crate::labels::Split;
 use crate::{Error, Needs, Result, Source};
 
 /// Whose texts are known, and how authors are told apart.
@@ -129,7 +130,7 @@ impl Authorship {
         }
         let against = Vec::from_iter((!self.against.is_empty()).then_some(self.against.as_slice()));
         Ok(Needs {
-            parts: Parts { text: true, breaks: is_profile },
+            parts: Parts { text: true, breaks: is_profile } | Split::parts(&self.train),
             positions: true,
             against,
             ..Needs::default()
