@@ -3,6 +3,7 @@
 
 use crate::Result;
 use crate::model_file::{Reader, Writer, require};
+use crate::simd::{Kernel, LANES, Portable};
 
 /// One hash for two values, in order.
 #[inline(always)]
@@ -24,7 +25,7 @@ pub(crate) fn key(hash: u64) -> u32 {
 }
 
 /// How many neighbouring keys a search compares at once.
-const WINDOW: usize = 16;
+const WINDOW: usize = LANES;
 
 /// Sorted keys, found without a branch, so that the processor can look for many at once.
 pub(crate) struct Keys {
@@ -62,9 +63,15 @@ impl Keys {
     /// The place of `key`, or the number of keys if it is not among them.
     #[inline(always)]
     pub(crate) fn place(&self, key: u32) -> usize {
+        self.place_by(Portable, key)
+    }
+
+    /// [`Self::place`], with a choice of instructions.
+    #[inline(always)]
+    pub(crate) fn place_by(&self, kernel: impl Kernel, key: u32) -> usize {
         let start = self.starts[(key >> self.shift) as usize] as usize;
-        let window = &self.padded[start..start + WINDOW];
-        let place = start + window.iter().map(|&own| u32::from(own < key)).sum::<u32>() as usize;
+        let window = self.padded[start..].first_chunk().expect("the keys are padded");
+        let place = start + kernel.below(window, key);
         std::hint::select_unpredictable(self.padded[place] == key, place, self.len())
     }
 

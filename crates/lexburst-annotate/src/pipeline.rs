@@ -126,5 +126,8 @@ impl Pipeline {
             sentences.par_chunks_mut(RUN).flat_map_iter(annotate).collect()
         };
         names::spread(sentences, &hints);
+        if let Some(last) = sentences.last_mut().filter(|_| mends_names) {
+            names::mend_signature(last);
+        }
     }
 }

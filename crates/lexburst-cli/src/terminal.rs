@@ -42,7 +42,7 @@ struct Shown<'a> {
 impl<'a> Shown<'a> {
     fn new(name: &'a str, column: &Column, rows: &[usize], screen: Option<Screen>) -> Self {
         let mut lines = vec![printable(name).into_owned(), String::new()];
-        lines.extend(cells_for_reading(column, rows));
+        lines.extend(cells_for_reading(name, column, rows));
         let side = if matches!(column, Column::Text(_)) { Alignment::Left } else { Alignment::Right };
         let mut shown = Self { name, width: 0, side, lines };
         shown.limit(screen.map_or(usize::MAX, |_| WIDEST_CELL));
@@ -137,7 +137,8 @@ impl<'a> Excerpt<'a> {
 
     /// The cells of one of the table's columns, rounded.
     pub fn cells(&self, column: &Column) -> Vec<String> {
-        cells_for_reading(column, &self.rows)
+        let named = self.table.columns().iter().find(|(_, own)| std::ptr::eq(own, column));
+        cells_for_reading(named.map_or("", |(name, _)| name), column, &self.rows)
     }
 }
 
@@ -208,8 +209,8 @@ fn first_rows(table: &Table) -> Vec<usize> {
     }
 }
 
-fn cells_for_reading(column: &Column, rows: &[usize]) -> Vec<String> {
-    column.for_reading(rows).iter().map(|cell| printable(cell).into_owned()).collect()
+fn cells_for_reading(name: &str, column: &Column, rows: &[usize]) -> Vec<String> {
+    column.for_reading_as(name, rows).iter().map(|cell| printable(cell).into_owned()).collect()
 }
 
 #[cfg(test)]

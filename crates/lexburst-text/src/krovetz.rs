@@ -72,7 +72,11 @@ const STEPS: [&[Rule]; 3] = [
 /// The shortest stem that may be left, since most runs of two letters are in the dictionary.
 const SHORTEST: usize = 3;
 
+/// Of a phrase, the last word is stemmed, as by the other stemmers.
 pub(crate) fn stem(word: &str) -> Cow<'_, str> {
+    if let Some((before, last)) = word.rsplit_once(' ') {
+        return format!("{before} {}", stem(last)).into();
+    }
     let word = word.strip_suffix("'s").filter(|owner| !owner.is_empty()).unwrap_or(word);
     if !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return word.into();

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use lexburst_annotate::{Column, Gold, Sentence, Spans, Tagger};
+use lexburst_annotate::{Column, Gold, Layers, Pipeline, Sentence, Spans, Tagger};
 use lexburst_read::{ReadOptions, read_texts};
 use serde::Serialize;
 
@@ -86,6 +86,20 @@ pub(crate) fn model<M>(
 ) -> Result<Option<M>> {
     let Some(source) = source else { return Ok(None) };
     from_bytes(&source.bytes(context.files)?).map(Some).map_err(in_file(source))
+}
+
+/// Refuses a model for spans that reads a kind of tag which the tagger, called `tagger`, does not give.
+pub(crate) fn check_tags(pipeline: &Pipeline, layers: Layers, tagger: &str) -> Result<()> {
+    for spans in layers.spans() {
+        let reads = pipeline.finder(spans).reads();
+        if let Some(lacking) = (0..2).find(|&tags| reads[tags] && !pipeline.tagger().gives()[tags]) {
+            let (spans, tags) = (spans.name(), ["upos", "xpos"][lacking]);
+            return Err(Error::Unsuitable(format!(
+                "the model for {spans} reads {tags} tags, which {tagger} does not give"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// How many of the first words of some texts a tagger knows, which tells whether they are in its language.

@@ -7,8 +7,15 @@ use lexburst_annotate::{
 };
 use lexburst_read::{Annotations, Annotator, Document};
 
-use crate::annotated::{Familiarity, in_file};
+use crate::annotated::{Familiarity, check_tags, in_file};
 use crate::{Context, CorpusOptions, Error, Result, Source};
+
+impl CorpusOptions {
+    /// Whether documents are annotated as they are read.
+    pub(crate) fn annotates(&self) -> bool {
+        self.annotate || !self.annotate_with.is_empty()
+    }
+}
 
 /// What `--annotate` and `--annotate-with` ask for, if anything.
 pub(crate) fn annotator(
@@ -16,7 +23,7 @@ pub(crate) fn annotator(
     familiarity: Arc<Familiarity>,
     context: &Context,
 ) -> Result<Option<Annotator>> {
-    if !options.annotate && options.annotate_with.is_empty() {
+    if !options.annotates() {
         return Ok(None);
     }
     let mut pipeline = Pipeline::default();
@@ -26,6 +33,7 @@ pub(crate) fn annotator(
     let (chunks, entities) =
         (in_english || pipeline.chunker.is_some(), in_english || pipeline.entities.is_some());
     let layers = Layers { chunks, entities, ..Layers::ALL };
+    check_tags(&pipeline, layers, "the tagger of --annotate-with")?;
     Ok(Some(Arc::new(move |document| annotations(&pipeline, layers, &familiarity, document))))
 }
 

@@ -128,6 +128,12 @@ impl Corpus {
             }
             result => result,
         }?;
+        if saving.add && index.is_partly_tagged() {
+            context.note(
+                "only some of these documents have tags, so --layer, --pos and word/TAG pass over the rest; \
+                 give --annotate each time or never",
+            );
+        }
         Ok(Self { index, sources: sources.to_vec(), options: options.clone(), views: KeptViews::default() })
     }
 
@@ -174,6 +180,8 @@ impl Corpus {
             ));
         }
         let tokenizer = options.tokenizer.or(saved).unwrap_or_default();
+        // Phrases and names are runs of tokens, and are read with the breaks between them.
+        let parts = parts | Parts { text: false, breaks: options.annotates() };
         let index_of = |stretch| match stretch {
             Stretch::Indexed(index) => Ok(index),
             Stretch::Files(inputs) => build(&inputs, options, tokenizer, context, |builder, documents| {

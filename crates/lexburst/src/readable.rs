@@ -11,6 +11,24 @@ impl Column {
         let unsigned = rows.iter().all(|&row| !matches!(self.cell(row), Cell::Real(x) if x < 0.0));
         rows.iter().map(|&row| for_reading(self.cell(row), unsigned)).collect()
     }
+
+    /// The same for a column called `name`. That of a `measure value` table has counts, which are left whole,
+    /// beside scores, which are compared by their third decimal.
+    pub fn for_reading_as(&self, name: &str, rows: &[usize]) -> Vec<String> {
+        let mut cells = self.for_reading(rows);
+        for (cell, &row) in cells.iter_mut().zip(rows).filter(|_| name == "value") {
+            match self.cell(row) {
+                Cell::Real(number) if number.fract() == 0.0 && (2.0..99.5).contains(&number) => {
+                    *cell = format!("{number:.0}");
+                }
+                Cell::Real(number) if number == 0.0 || (0.00995..9.995).contains(&number.abs()) => {
+                    *cell = format!("{number:.3}");
+                }
+                _ => {}
+            }
+        }
+        cells
+    }
 }
 
 fn for_reading(cell: Cell, unsigned: bool) -> String {
@@ -33,5 +51,18 @@ fn with_commas(number: i64) -> String {
         10_000.. => thousands(number.unsigned_abs()),
         ..=-10_000 => format!("-{}", thousands(number.unsigned_abs())),
         _ => number.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn measures_have_three_decimals_and_counts_none() {
+        let (column, rows) = (Column::Real(vec![0.9348, 1.0, -0.1234, 85.0, 0.00042].into()), [0, 1, 2, 3]);
+        assert_eq!(column.for_reading_as("value", &rows), ["0.935", "1.000", "-0.123", "85"]);
+        assert_eq!(column.for_reading_as("value", &[4]), ["4.2e-4"]);
+        assert_eq!(column.for_reading_as("dp", &rows), ["0.93", "1.00", "-0.12", "85.0"]);
     }
 }

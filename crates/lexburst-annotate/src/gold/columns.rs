@@ -84,10 +84,11 @@ fn recognise(blocks: &[Block], width: usize, expected: Option<Spans>) -> Result<
         };
         columns[at] = if is_chunks { Column::Chunk } else { Column::Entity };
     }
-    for at in form + 1..spans.first().copied().unwrap_or(width) {
+    let tags = columns.iter_mut().enumerate().take(spans.first().copied().unwrap_or(width)).skip(form + 1);
+    for (at, column) in tags {
         if !values(at).all(|value| matches!(value, "_" | "-" | "O")) {
             let is_universal = values(at).all(|value| UNIVERSAL.split(' ').any(|tag| tag == value));
-            columns[at] = if is_universal { Column::Upos } else { Column::Xpos };
+            *column = if is_universal { Column::Upos } else { Column::Xpos };
         }
     }
     let count = |column| columns.iter().filter(|&&own| own == column).count();

@@ -12,12 +12,10 @@ pub(crate) use train::{Examples, Settings};
 use crate::Result;
 use crate::keys::{Keys, join, key};
 use crate::model_file::{Reader, Writer, require};
-use crate::simd::vectorised;
+use crate::simd::{Kernel, LANES, Portable, vectorised};
 
 /// The most labels that a model may have. Memory in training grows with their number.
 pub(crate) const MOST_LABELS: usize = 400;
-/// Rows are padded to a multiple of this, and added this many columns at a time.
-const LANES: usize = 16;
 
 /// The features of a run of tokens: the same number for each, and fewer than 256.
 #[derive(Default)]
@@ -60,7 +58,7 @@ pub(crate) struct Labeller {
     beam: u32,
 }
 
-/// The number of blocks of [`LANES`] in a row.
+/// The number of blocks of [`LANES`] in a row, which is padded to fill them.
 fn blocks(columns: &[[u16; 2]]) -> usize {
     columns.as_flattened().iter().max().map_or(0, |&last| usize::from(last) / LANES + 1)
 }
@@ -72,33 +70,37 @@ impl Labeller {
 
     /// The best labels for the tokens whose features are in `scratch`, which it uses up.
     pub(crate) fn label<'s>(&self, scratch: &'s mut Scratch) -> &'s [usize] {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = pulp::x86::V3::try_new() {
+            return self.label_by(kernel, scratch);
+        }
+        self.label_by(Portable, scratch)
+    }
+
+    fn label_by<'s>(&self, kernel: impl Kernel, scratch: &'s mut Scratch) -> &'s [usize] {
         vectorised(
             #[inline(always)]
-            || self.decode(scratch),
+            || self.decode(kernel, scratch),
         );
         scratch.features.keys.clear();
         &scratch.path
     }
 
     #[inline(always)]
-    fn decode(&self, Scratch { features, rows, sums, scores, lattice, path }: &mut Scratch) {
+    fn decode(&self, kernel: impl Kernel, scratch: &mut Scratch) {
+        let Scratch { features, rows, sums, scores, lattice, path } = scratch;
         let blocks = blocks(&self.columns);
         let (weights, _) = self.weights.as_chunks::<LANES>();
         rows.resize(features.keys.len(), 0);
         for (row, &key) in rows.iter_mut().zip(&features.keys) {
-            *row = self.features.place(key) * blocks;
+            *row = self.features.place_by(kernel, key) * blocks;
         }
         sums.resize(blocks, [0; LANES]);
         scores.resize(self.labels(), 0);
         lattice.open(self.labels(), 0.0);
         for rows in rows.chunks_exact(features.each.max(1)) {
             for (block, sum) in sums.iter_mut().enumerate() {
-                let mut total = [0i16; LANES];
-                for row in rows {
-                    let weights = &weights[row + block];
-                    total = std::array::from_fn(|lane| total[lane].wrapping_add(weights[lane].into()));
-                }
-                *sum = total;
+                *sum = kernel.sum(&weights[block..], rows);
             }
             let sums = sums.as_flattened();
             for (score, &[a, b]) in scores.iter_mut().zip(&self.columns) {

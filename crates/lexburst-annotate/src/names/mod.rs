@@ -11,6 +11,7 @@ use cues::Cue;
 pub(crate) use mentions::spread;
 
 use crate::lexicon::Lexicon;
+use crate::segment::is_listed;
 use crate::word::{Case, Word};
 use crate::{Sentence, Span};
 
@@ -74,6 +75,16 @@ pub(crate) fn mend(sentence: &mut Sentence, words: &[Word], lexicon: &Lexicon) -
     }
     organisations::find(sentence, &hints);
     hints
+}
+
+/// Takes a news agency's name at the very end of a text for its signature, unless it ends a person's name.
+pub(crate) fn mend_signature(last: &mut Sentence) {
+    let end = last.tokens.len();
+    let is_in_longer =
+        last.entities.last().is_some_and(|Span { tokens, .. }| tokens.end == end && tokens.len() > 1);
+    if last.tokens.last().is_some_and(|token| is_listed(token.form, "reuter reuters")) && !is_in_longer {
+        set(last, end - 1..end, ORGANISATION);
+    }
 }
 
 /// Takes titles out of people's names, and takes the name after a title for a person's. One word after

@@ -11,7 +11,8 @@ use lexburst_text::{Breaks, Tokenizer};
 
 use crate::{Sentence, Token};
 
-/// Cuts `text` into sentences and tokens. Every character but white space is in exactly one token.
+/// Cuts `text` into sentences and tokens. Every character is in exactly one token, but for white space and
+/// invisible marks that belong to none.
 ///
 /// # Panics
 ///
@@ -21,9 +22,10 @@ pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
     Tokenizer::Whitespace.tokenize(text, 0..text.len(), &mut stretches);
     let mut splitter = sentences::Splitter::default();
     let mut tokens = Vec::new();
+    let mut before = None;
     for stretch in stretches {
         words::cut(&text[stretch.range()], stretch.start as usize, &mut tokens);
-        let mut before = Some(stretch.before);
+        before = Some(before.unwrap_or(Breaks::NONE) | stretch.before);
         for at in 0..tokens.len() {
             splitter.push(&tokens[at..], before.take());
         }

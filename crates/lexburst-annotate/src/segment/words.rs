@@ -21,6 +21,10 @@ pub(super) fn cut<'a>(stretch: &'a str, start: usize, tokens: &mut Vec<Token<'a>
     };
     while at < stretch.len() {
         let rest = &stretch[at..];
+        if let Some(after) = rest.strip_prefix(is_invisible) {
+            at = stretch.len() - after.len();
+            continue;
+        }
         let word = word_length(rest);
         let length = if word == 0 {
             sign_length(rest, at == 0)
@@ -53,6 +57,11 @@ fn is_in(c: char, group: GeneralCategoryGroup) -> bool {
     !c.is_ascii() && group.contains(CodePointMapData::<GeneralCategory>::new().get(c))
 }
 
+/// Whether `c` is a soft hyphen, a joiner, a mark of direction or a byte order mark.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{AD}' | '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{FEFF}')
+}
+
 /// Whether `c` belongs to the character before it.
 fn extends(c: char) -> bool {
     is_in(c, GeneralCategoryGroup::Mark.union(GeneralCategoryGroup::Format)) || ('🏻'..='🏿').contains(&c)
@@ -77,10 +86,10 @@ fn word_length(text: &str) -> usize {
 fn extended_length(text: &str, word: usize) -> usize {
     let (head, rest) = text.split_at(word);
     let next = rest.get(1..).map_or("", |after| &after[..word_length(after)]);
-    if !next.is_empty() || rest.starts_with("://") {
-        if let Some(length) = special::web_address(text).or_else(|| special::dotted_name(text)) {
-            return length;
-        }
+    if (!next.is_empty() || rest.starts_with("://"))
+        && let Some(length) = special::web_address(text).or_else(|| special::dotted_name(text))
+    {
+        return length;
     }
     if text.starts_with(|c: char| c.is_ascii_digit()) {
         let number = special::number(text);

@@ -65,3 +65,10 @@ fn a_headline_in_capitals_is_read_as_ordinary_text() {
     let headline = &Pipeline::english().annotate(text, Layers::TAGS)[0];
     assert_eq!([0, 1, 2, 5].map(|at| headline.tokens[at].upos), ["PROPN", "VERB", "ADJ", "NOUN"]);
 }
+
+#[test]
+fn a_news_agency_that_signs_a_story_is_no_person() {
+    assert_eq!(entities("Quillon Inc said sales rose.\n Reuter\n"), ["ORG Quillon Inc", "ORG Reuter"]);
+    assert_eq!(entities("Sales rose.\n REUTER"), ["ORG REUTER"]);
+    assert_eq!(entities("They met Mr Edzard Reuter"), ["PER Edzard Reuter"]);
+}

@@ -43,6 +43,7 @@ fn sentences_end_where_a_reader_would_end_them() {
         ("\"Stop!\" he said. \"Now.\" We did.", "\" Stop ! \" he said . | \" Now . \" | We did ."),
         ("See No. 5 first.", "See No . 5 first ."),
         ("A TITLE\n\nOne line\nruns on", "A TITLE | One line runs on"),
+        ("Stop.\u{200F} Go \u{200E} on\n\n\u{FEFF} three", "Stop . | Go on | three"),
         ("nice one. thanks", "nice one . | thanks"),
         ("我们喜欢。他们不。", "我们 喜欢 。 | 他们 不 。"),
     ] {

@@ -1,6 +1,6 @@
 //! `--annotate`: layers on the index's own tokens, and phrases and names as terms.
 
-use crate::support::{Run, Scratch, example};
+use crate::support::{Run, Scratch, example, in_repository};
 
 const TEXT: &str = "Mary Smith didn't sell the old houses. She runs a small company in London. Smith said that \
     the old houses need a long run of luck, and sent an e-mail. Mrs. Smith agreed with Smith.";
@@ -92,4 +92,39 @@ fn another_language_is_noticed() {
     let scratch = Scratch::new();
     scratch.write("a.txt", "Kissa istuu matolla ja katselee ikkunasta ulos. ".repeat(5));
     scratch.run(&["freq", "a.txt", "--annotate"]).says(&["cannot be trusted", "--annotate-with"]);
+}
+
+#[test]
+fn files_give_the_phrases_and_names_that_their_index_gives() {
+    let scratch = annotated();
+    for layer in ["phrase", "entity"] {
+        for command in ["freq", "burstiness", "describe", "vectors"] {
+            let direct = scratch.run(&[command, "a.txt", "b.txt", "--annotate", "--layer", layer]);
+            assert_eq!(direct.output(), scratch.run(&[command, "a.lxb", "--layer", layer]).output());
+        }
+    }
+}
+
+#[test]
+fn the_last_word_of_a_phrase_is_stemmed() {
+    let phrases = annotated().run(&["freq", "a.lxb", "--layer", "phrase", "--stem", "kstem"]);
+    assert_eq!(count(&phrases, "old house"), 2.0);
+}
+
+#[test]
+fn adding_plain_documents_to_annotated_ones_is_noted() {
+    let scratch = annotated();
+    scratch.write("c.txt", "It snowed.").write("d.txt", "It froze.");
+    assert!(
+        !scratch.run(&["index", "c.txt", "--annotate", "--add", "-o", "a.lxb"]).stderr.contains("only some")
+    );
+    scratch.run(&["index", "d.txt", "--add", "-o", "a.lxb"]).says(&["only some", "--annotate"]);
+}
+
+#[test]
+fn a_model_that_would_be_misused_or_unused_is_refused() {
+    let (scratch, tagger) =
+        (annotated(), in_repository("crates/lexburst-annotate/tests/data/tagger-1.model"));
+    scratch.run(&["freq", "a.txt", "--annotate", "--annotate-with", &tagger]).fails(1, &["reads xpos tags"]);
+    scratch.run(&["annotate", "a.txt", "--annotate-with", &tagger]).fails(2, &["--tagger"]);
 }

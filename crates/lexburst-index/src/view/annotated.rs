@@ -2,10 +2,19 @@
 
 use super::View;
 use crate::wording::counted;
-use crate::{Error, Layer, TermRules};
+use crate::{Error, Index, Layer, TermRules};
 
 /// A document is looked through this many tokens at a time, and the first look nearly always settles it.
 const LOOK: usize = 256;
+
+impl Index {
+    /// Whether some of its shards have parts of speech, and others none.
+    pub fn is_partly_tagged(&self) -> bool {
+        let tagged =
+            self.shards.iter().filter(|shard| shard.has_layer(Layer::Upos) || shard.has_layer(Layer::Xpos));
+        (1..self.shards.len()).contains(&tagged.count())
+    }
+}
 
 impl View {
     /// Without this, such documents would hold no terms but still lower every rate.

@@ -93,6 +93,11 @@ impl FileAnalysis for Annotate {
             return self.measure(&pipeline, layers, &example_files(sources, options, context)?, context);
         } else if self.examples != ExampleOptions::default() {
             return Err(Error::Usage("--columns and --relabel are for the files of --evaluate".into()));
+        } else if !options.annotate_with.is_empty() {
+            return Err(Error::Usage(
+                "`annotate` takes your models as --tagger, --chunker and --entities, not as --annotate-with"
+                    .into(),
+            ));
         } else if options.tokenizer == Some(Tokenizer::Letters) {
             return Err(Error::Usage(
                 "`annotate` cuts its own tokens, or keeps those of --tokenizer whitespace".into(),

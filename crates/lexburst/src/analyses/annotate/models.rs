@@ -7,7 +7,7 @@ use lexburst_index::wording::listed;
 use lexburst_read::{ReadOptions, read_texts};
 use serde::Serialize;
 
-use crate::annotated::{in_file, model};
+use crate::annotated::{check_tags, in_file, model};
 use crate::{Context, Error, Result, Source};
 
 /// Something that `annotate` can add to tokens.
@@ -79,16 +79,8 @@ impl Models {
         let lemmas = has_senses || wants(Layer::Lemmas, own[0]);
         let (chunks, entities) = (wants(Layer::Chunks, own[1]), wants(Layer::Entities, own[2]));
         let mut layers = Layers { tags: lemmas || wants(Layer::Tags, own[0]), lemmas, chunks, entities };
-        for spans in layers.spans() {
-            let reads = pipeline.finder(spans).reads();
-            layers.tags |= reads.contains(&true);
-            if let Some(lacking) = (0..2).find(|&tags| reads[tags] && !pipeline.tagger().gives()[tags]) {
-                let (spans, tags) = (spans.name(), ["upos", "xpos"][lacking]);
-                return Err(Error::Unsuitable(format!(
-                    "the model for {spans} reads {tags} tags, which this --tagger does not give"
-                )));
-            }
-        }
+        layers.tags |= layers.spans().any(|spans| pipeline.finder(spans).reads().contains(&true));
+        check_tags(&pipeline, layers, "this --tagger")?;
         let used = [("tagger", layers.tags), ("chunker", chunks), ("entities", entities)];
         match used.into_iter().zip(own).find(|&((_, is_used), is_own)| is_own && !is_used) {
             Some(((option, _), _)) => {
