@@ -120,6 +120,8 @@ def flattened(sources: Iterable[Any]) -> list[Any]:
 def _items(option: Option, value: Any) -> list[Any]:
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):
         return [value]
+    if isinstance(value, Mapping):
+        raise UsageError(f"`{option['name']}` takes no dict; write a condition as text, as in 'genre=news'")
     if not option["is_list"]:
         if option["name"] == "ngrams":
             return ["-".join(map(str, value))]

@@ -47,7 +47,10 @@ class Corpus(Commands):
         try:
             self._index, notes = _native.Index.open(given)
         except OSError as error:
-            if any(isinstance(one, str) and " " in one and not os.path.splitext(one)[1][1:] for one in found):
+            if any(
+                isinstance(one, str) and " " in one and not os.path.splitext(one)[1][1:].isalnum()
+                for one in found
+            ):
                 raise MissingFileError(f"{error}; if that is a text, give texts=[...]") from None
             raise
         self._name = ", ".join(name for option, name in given.values if option == "corpus")
@@ -74,9 +77,9 @@ class Corpus(Commands):
         return self._index.documents
 
     def __repr__(self) -> str:
-        return (
-            f"<Corpus of {len(self):,} documents and {self.tokens:,} tokens, with {', '.join(self.fields)}>"
-        )
+        sizes = ((len(self), "document"), (self.tokens, "token"))
+        documents, tokens = (f"{size:,} {noun}{'s' * (size != 1)}" for size, noun in sizes)
+        return f"<Corpus of {documents} and {tokens}, with {', '.join(self.fields)}>"
 
     def index(self, output: Path) -> Corpus:
         """Read the sources again, save their index as `output`, and open that."""

@@ -152,3 +152,12 @@ print(result.to_pandas().to_csv(), result.to_pandas().dtypes.astype(str).tolist(
 """
     expected = gazette.burstiness(where=["topics=cannery", "date>=1994-09-09"]).to_pandas()
     assert python(code, without=("pyarrow",)) == f"{expected.to_csv()} {expected.dtypes.astype(str).tolist()}"
+
+
+def test_usual_slips_are_named():
+    with pytest.raises(lexburst.MissingFileError, match="texts="):
+        lexburst.Corpus(["One sentence. And another one"])
+    corpus = lexburst.Corpus(texts=["word"])
+    assert repr(corpus).startswith("<Corpus of 1 document and 1 token,")
+    with pytest.raises(lexburst.UsageError, match="genre=news"):
+        corpus.freq(where={"id": "1"})
