@@ -8,13 +8,14 @@ use crate::every_command::{run, sample};
 use crate::support::Scratch;
 
 /// A value that should matter, for each option.
-fn value(option: &str) -> Option<&'static str> {
+fn value(command: &str, option: &str) -> Option<&'static str> {
     Some(match option {
         "where" => "date>=1994-09-30",
         "segment" => "40",
         "unit" => "pair",
         "keep-case" => return None,
-        "stem" => "german",
+        "stem" if command == "search" => "none",
+        "stem" => "english",
         "map" => "map.tsv",
         "stop" => "stop.txt",
         "terms" => "terms.txt",
@@ -66,7 +67,7 @@ fn an_option_applies_or_is_refused() {
                 &scratch,
                 about,
                 &["a.lxb"],
-                &Vec::from_iter([flag.as_str()].into_iter().chain(value(option))),
+                &Vec::from_iter([flag.as_str()].into_iter().chain(value(about.name, option))),
             );
             match with.status {
                 Some(0) if with.stdout == plain.output() => ignored.push((about.name, option)),
