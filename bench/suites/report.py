@@ -8,10 +8,11 @@ from harness import Bench, Comparison
 def run(bench: Bench) -> Iterator[Comparison]:
     brown = bench.index(bench.corpus("brown"))
     figure = ("--plot", bench.work / "figure.svg")
+    burstiest = bench.output("burstiness", brown, "--top", 25).splitlines()[1:]
     parts = [
         ("describe", *figure),
         ("burstiness", *figure),
-        ("bursts",),
+        ("bursts", *(f"--term={row.split()[0]}" for row in burstiest)),
         ("homogeneity", *figure),
         ("describe", "--by", "genre"),
         ("keywords", "--by", "genre"),

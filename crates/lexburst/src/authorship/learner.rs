@@ -18,8 +18,6 @@ use crate::{Error, Result};
 const DELTA_WORDS: u32 = 1_000;
 const GAP_WORDS: u32 = 50;
 const LEAST_PENALTY: f32 = 0.1;
-/// The most pieces in one system of equations, whose cost is their cube.
-const SOLVED_TOGETHER: usize = 6_000;
 /// With more known pieces than this, a few folds are enough.
 pub(super) const MANY_PIECES: usize = 1_500;
 /// About how many pieces are turned into rows at a time.
@@ -86,7 +84,7 @@ impl<'a> Learner<'a> {
         let method: Box<dyn Method> = match options.method {
             StyleMethod::Linear => {
                 let penalty = penalty(pieces.len(), features.blocks[0].columns.len());
-                Box::new(Ridge::new(rows, known.clone(), penalty, SOLVED_TOGETHER))
+                Box::new(Ridge::new(rows, known.clone(), penalty, solved_together(pieces.len())))
             }
             StyleMethod::Burrows => delta(rows, Distance::Burrows),
             StyleMethod::Cosine | StyleMethod::Gaps => delta(rows, Distance::Cosine),
@@ -166,10 +164,17 @@ impl<'a> Learner<'a> {
     }
 }
 
+/// The most of so many pieces in one system of equations, whose cost is their cube. The products of every
+/// system are kept, so the systems shrink once those would take a gigabyte.
+fn solved_together(pieces: usize) -> usize {
+    const MOST_PRODUCTS: usize = 216_000_000;
+    (MOST_PRODUCTS / pieces.max(1)).clamp(1_000, 6_000)
+}
+
 /// The ridge's penalty, which rises where there are few distinct words and marks for the pieces. A light one
 /// would then leave large residuals, and the shift for unequal authors would give every text to the smallest.
 fn penalty(pieces: usize, symbols: usize) -> f32 {
-    let crowding = pieces.min(SOLVED_TOGETHER) as f32 / symbols.max(1) as f32;
+    let crowding = pieces.min(solved_together(pieces)) as f32 / symbols.max(1) as f32;
     (crowding * crowding.min(1.0)).max(LEAST_PENALTY)
 }
 
