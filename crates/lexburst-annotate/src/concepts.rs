@@ -5,25 +5,13 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::Sentence;
+use crate::names::PERSON;
+use crate::segment::is_listed;
 
-const PERSON: &str = "PER";
-const HONORIFICS: [&str; 12] = [
-    "Colonel",
-    "Commander",
-    "Senator",
-    "Mr",
-    "Ms",
-    "Dr",
-    "Prof",
-    "Professor",
-    "Sir",
-    "Lord",
-    "Rev",
-    "Captain",
-];
+const HONORIFICS: &str = "colonel commander senator mr ms dr prof professor sir lord rev captain";
 /// With one of these, a surname is as likely to be that of a wife or a daughter.
-const OF_ANOTHER: [&str; 5] = ["Mrs", "Miss", "Lady", "Madame", "Mme"];
-const AFTER_SURNAME: [&str; 5] = ["Jr", "Sr", "II", "III", "IV"];
+const OF_ANOTHER: &str = "mrs miss lady madame mme";
+const AFTER_SURNAME: &str = "jr sr ii iii iv";
 
 /// Some tokens of a sentence, and the term that they count as.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,26 +28,25 @@ pub struct Concept<'a> {
 #[derive(Default)]
 pub struct People(HashMap<String, String>);
 
-fn is_among(sentence: &Sentence, at: usize, words: &[&str]) -> bool {
-    let form = sentence.tokens[at].form.trim_end_matches('.');
-    words.iter().any(|word| word.eq_ignore_ascii_case(form))
+fn is_among(sentence: &Sentence, at: usize, list: &str) -> bool {
+    is_listed(sentence.tokens[at].form.trim_end_matches('.'), list)
 }
 
 impl People {
     /// The name that these tokens stand for: a bare surname is the last full name that ended in it.
     pub fn name(&mut self, sentence: &Sentence, mut tokens: Range<usize>) -> String {
-        while tokens.len() > 1 && is_among(sentence, tokens.start, &HONORIFICS) {
+        while tokens.len() > 1 && is_among(sentence, tokens.start, HONORIFICS) {
             tokens.start += 1;
         }
         let written = sentence.text(tokens.clone());
-        if is_among(sentence, tokens.start, &OF_ANOTHER) {
+        if is_among(sentence, tokens.start, OF_ANOTHER) {
             return written;
-        } else if tokens.start > 0 && is_among(sentence, tokens.start - 1, &OF_ANOTHER) {
+        } else if tokens.start > 0 && is_among(sentence, tokens.start - 1, OF_ANOTHER) {
             return sentence.text(tokens.start - 1..tokens.end);
         }
         let key = |end: usize, from: usize| sentence.text(from..end).to_lowercase();
         let is_word = |&at: &usize| {
-            sentence.tokens[at].form.contains(char::is_alphabetic) && !is_among(sentence, at, &AFTER_SURNAME)
+            sentence.tokens[at].form.contains(char::is_alphabetic) && !is_among(sentence, at, AFTER_SURNAME)
         };
         let end = tokens.clone().rfind(is_word).map_or(tokens.end, |last| last + 1);
         if let Some(full) = self.0.get(&key(end, tokens.start)) {

@@ -3,24 +3,10 @@
 use std::ops::Range;
 
 use crate::Sentence;
+use crate::segment::is_listed;
 
-const LEGAL_FORMS: [&str; 15] = [
-    "AB",
-    "AG",
-    "Co",
-    "Company",
-    "Corp",
-    "Corporation",
-    "GmbH",
-    "Inc",
-    "Incorporated",
-    "LLC",
-    "Limited",
-    "Ltd",
-    "NV",
-    "Plc",
-    "SA",
-];
+const LEGAL_FORMS: &str = "ab ag co company corp corporation gmbh inc incorporated llc limited ltd nv plc \
+    sa";
 /// Words that make a name that of a body, whatever the model says.
 const OF_BODIES: [&str; 30] = [
     "Agency",
@@ -66,7 +52,7 @@ const TRADES: [&str; 8] =
 const LONGEST_PERSON: usize = 6;
 
 pub(super) fn is_legal_form(word: &str) -> bool {
-    LEGAL_FORMS.iter().any(|form| form.eq_ignore_ascii_case(&word.replace('.', "")))
+    is_listed(&word.replace('.', ""), LEGAL_FORMS)
 }
 
 /// The tokens of a sentence. Past its end they are empty.

@@ -3,105 +3,24 @@
 use std::ops::Range;
 
 use super::names::Words;
+use crate::segment::is_listed;
 
-const HEADS: [&str; 46] = [
-    "administrator",
-    "adviser",
-    "advisor",
-    "analyst",
-    "attorney",
-    "ceo",
-    "cfo",
-    "chair",
-    "chairman",
-    "chairperson",
-    "chairwoman",
-    "chief",
-    "co-founder",
-    "cofounder",
-    "commissioner",
-    "consultant",
-    "controller",
-    "coo",
-    "counsel",
-    "cto",
-    "dealer",
-    "dean",
-    "director",
-    "economist",
-    "editor",
-    "engineer",
-    "executive",
-    "founder",
-    "governor",
-    "head",
-    "leader",
-    "manager",
-    "officer",
-    "official",
-    "partner",
-    "president",
-    "professor",
-    "researcher",
-    "scientist",
-    "secretary",
-    "spokesman",
-    "spokesperson",
-    "spokeswoman",
-    "strategist",
-    "trader",
-    "treasurer",
-];
-const SHORT_HEADS: [&str; 3] = ["vp", "svp", "evp"];
+const HEADS: &str = "administrator adviser advisor analyst attorney ceo cfo chair chairman chairperson \
+    chairwoman chief co-founder cofounder commissioner consultant controller coo counsel cto dealer dean \
+    director economist editor engineer executive founder governor head leader manager officer official \
+    partner president professor researcher scientist secretary spokesman spokesperson spokeswoman \
+    strategist trader treasurer";
+const SHORT_HEADS: &str = "vp svp evp";
 
-const MODIFIERS: [&str; 25] = [
-    "acting",
-    "assistant",
-    "associate",
-    "board",
-    "co",
-    "corporate",
-    "deputy",
-    "finance",
-    "financial",
-    "former",
-    "general",
-    "interim",
-    "investment",
-    "managing",
-    "marketing",
-    "new",
-    "operating",
-    "press",
-    "principal",
-    "research",
-    "retired",
-    "senior",
-    "technical",
-    "technology",
-    "vice",
-];
+const MODIFIERS: &str = "acting assistant associate board co corporate deputy finance financial former \
+    general interim investment managing marketing new operating press principal research retired senior \
+    technical technology vice";
 /// With a capital, these more often end the name of a company than start a title.
-const ALSO_IN_NAMES: [&str; 11] = [
-    "new",
-    "board",
-    "co",
-    "corporate",
-    "finance",
-    "financial",
-    "investment",
-    "marketing",
-    "press",
-    "research",
-    "technology",
-];
-
-fn is_among(word: &str, words: &[&str]) -> bool {
-    words.iter().any(|known| known.eq_ignore_ascii_case(word))
-}
+const ALSO_IN_NAMES: &str = "new board co corporate finance financial investment marketing press research \
+    technology";
 
 pub(super) fn is_head(word: &str) -> bool {
-    let is_one = |word| is_among(word, &HEADS) || is_among(word, &SHORT_HEADS);
+    let is_one = |word| is_listed(word, HEADS) || is_listed(word, SHORT_HEADS);
     // With its capital, *Dean* is more often a name.
     is_one(word) && word != "Dean"
         || word.rsplit_once('-').is_some_and(|(first, last)| is_one(last) || is_one(first))
@@ -110,8 +29,8 @@ pub(super) fn is_head(word: &str) -> bool {
 impl Words<'_> {
     pub(super) fn is_of_title(&self, at: usize) -> bool {
         let word = self.form(at);
-        let in_name = self.is_capitalised(at) && is_among(word, &ALSO_IN_NAMES);
-        is_head(word) || is_among(word, &MODIFIERS) && !in_name
+        let in_name = self.is_capitalised(at) && is_listed(word, ALSO_IN_NAMES);
+        is_head(word) || is_listed(word, MODIFIERS) && !in_name
     }
 
     /// The whole of a title, such as *chairman and chief executive officer*, given its first noun.
@@ -128,7 +47,7 @@ impl Words<'_> {
         loop {
             let link = usize::from(["and", "-", ",", "/"].contains(&self.form(at + 1)));
             at += 1 + link;
-            if !is_among(self.form(at), &MODIFIERS) && !is_head(self.form(at)) {
+            if !is_listed(self.form(at), MODIFIERS) && !is_head(self.form(at)) {
                 return start..end;
             } else if is_head(self.form(at)) || self.form(at).eq_ignore_ascii_case("general") {
                 end = at + 1;

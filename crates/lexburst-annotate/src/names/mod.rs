@@ -15,7 +15,7 @@ use crate::segment::is_listed;
 use crate::word::{Case, Word};
 use crate::{Sentence, Span};
 
-const PERSON: &str = "PER";
+pub(crate) const PERSON: &str = "PER";
 const ORGANISATION: &str = "ORG";
 const PLACE: &str = "LOC";
 
