@@ -20,6 +20,13 @@ class Comparison:
     peer_seconds: float | None = None
 
 
+def duration(seconds: float) -> str:
+    for unit, size in (("s", 1.0), ("ms", 1e-3)):
+        if seconds >= size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds * 1e6:.3g} µs"
+
+
 class Bench:
     def __init__(self) -> None:
         self.binary = Path(os.environ.get("LEXBURST_BINARY", HERE.parent / "target/release/lexburst"))

@@ -5,14 +5,7 @@ import importlib
 import pkgutil
 
 import suites
-from harness import Bench, Comparison
-
-
-def duration(seconds: float) -> str:
-    for unit, size in (("s", 1.0), ("ms", 1e-3)):
-        if seconds >= size:
-            return f"{seconds / size:.3g} {unit}"
-    return f"{seconds * 1e6:.3g} µs"
+from harness import Bench, Comparison, duration
 
 
 def row(result: Comparison) -> str:

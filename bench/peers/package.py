@@ -1,4 +1,7 @@
-"""Time the Python package: `import`, `corpus FILE COMMAND`, `run FILE COMMAND` or `vectorizer FILE`."""
+"""Time the Python package.
+
+Give `import`, `corpus FILE COMMAND`, `run FILE COMMAND`, `once FILE COMMAND OPTIONS` or `vectorizer FILE`.
+"""
 
 import sys
 import time
@@ -44,7 +47,10 @@ def main(way: str, *arguments: str) -> dict[str, Any]:
         return {"seconds": importing}
     if way == "vectorizer":
         return vectorizers(*arguments)
-    path, name = arguments
+    path, name, *options = arguments
+    if way == "once":
+        keywords = __import__("json").loads(*options)
+        return {"seconds": least(lambda: getattr(lexburst.Corpus(path), name)(**keywords), runs=1)}
     if way == "run":
         return {"seconds": least(lambda: lexburst.run(name, path))}
     return {"seconds": least(lambda: getattr(lexburst.Corpus(path), name)())}
