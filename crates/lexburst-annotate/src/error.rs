@@ -7,7 +7,7 @@ pub enum Error {
     #[error("this is not a model made by `lexburst train`")]
     NotAModel,
     /// The model is for another task.
-    #[error("this model was made by `train {found}`, but one from `train {wanted}` is needed")]
+    #[error("this model is of the kind `{found}`, but one from `train {wanted}` is needed")]
     WrongTask {
         /// The model's task.
         found: String,

@@ -1,4 +1,4 @@
-//! The file that holds a model of any task.
+//! The file that holds anything learnt: an annotation model, a classifier, a vectorizer or namesake weights.
 //!
 //! | Bytes | Content |
 //! | --- | --- |
@@ -6,9 +6,10 @@
 //! | 8 | The XXH3 checksum of all that follows |
 //! | 4 | The version of the task's format |
 //! | 4 + n | The name of the task |
-//! | the rest | One Zstandard frame of the values that the model wrote, in order |
+//! | the rest | One Zstandard frame of the task's values |
 //!
-//! Numbers are little-endian. A list or a string is its length, in four bytes, and then its items.
+//! Numbers are little-endian. The annotation models lay out their values with [`Writer`]: a list or a string is
+//! its length, in four bytes, and then its items.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -23,10 +24,39 @@ const COMPRESSION: i32 = 9;
 /// The task that a model is for, and the version of its format.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
-    /// The task, as `train` names it.
+    /// The task, as `train` names it if it is one of those.
     pub task: &'static str,
     /// The version that is written, which is the latest that can be read.
     pub version: u32,
+}
+
+impl Format {
+    /// The file that holds these values.
+    pub fn pack(self, values: &[u8]) -> Vec<u8> {
+        let mut body = Writer::default();
+        body.number(self.version);
+        body.string(self.task);
+        body.0.extend(zstd::bulk::compress(values, COMPRESSION).expect("compressing in memory cannot fail"));
+        [MAGIC, &xxh3_64(&body.0).to_le_bytes(), &body.0[..]].concat()
+    }
+
+    /// The values in a file, which must be whole, for this task, and no later than this version.
+    pub fn unpack(self, file: &[u8]) -> Result<Vec<u8>> {
+        let file = file.strip_prefix(MAGIC).ok_or(Error::NotAModel)?;
+        let (checksum, body) = file.split_first_chunk().ok_or(Error::Damaged)?;
+        require(u64::from_le_bytes(*checksum) == xxh3_64(body))?;
+        let mut head = Reader { bytes: body[..body.len().min(256)].to_vec(), at: 0 };
+        let (version, task) = (head.number()?, head.string()?);
+        if task != self.task {
+            return Err(Error::WrongTask { found: task, wanted: self.task });
+        } else if version > self.version {
+            return Err(Error::Newer(version));
+        }
+        let frame = &body[head.at..];
+        let size = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
+        let size = size.filter(|&size| size < LARGEST && version > 0).ok_or(Error::Damaged)?;
+        zstd::bulk::decompress(frame, size as usize).map_err(|_| Error::Damaged)
+    }
 }
 
 /// A number that a model can store.
@@ -84,11 +114,7 @@ impl Writer {
 
     /// The bytes of the file.
     pub fn finish(self, format: Format) -> Vec<u8> {
-        let mut body = Writer::default();
-        body.number(format.version);
-        body.string(format.task);
-        body.0.extend(zstd::bulk::compress(&self.0, COMPRESSION).expect("compressing in memory cannot fail"));
-        [MAGIC, &xxh3_64(&body.0).to_le_bytes(), &body.0[..]].concat()
+        format.pack(&self.0)
     }
 }
 
@@ -99,22 +125,9 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// Checks and unpacks a file, which must be for the task of `format` and no later than its version.
+    /// Checks and unpacks a file.
     pub fn open(file: &[u8], format: Format) -> Result<Self> {
-        let file = file.strip_prefix(MAGIC).ok_or(Error::NotAModel)?;
-        let (checksum, body) = file.split_first_chunk().ok_or(Error::Damaged)?;
-        require(u64::from_le_bytes(*checksum) == xxh3_64(body))?;
-        let mut head = Reader { bytes: body[..body.len().min(256)].to_vec(), at: 0 };
-        let (version, task) = (head.number()?, head.string()?);
-        if task != format.task {
-            return Err(Error::WrongTask { found: task, wanted: format.task });
-        } else if version > format.version {
-            return Err(Error::Newer(version));
-        }
-        let frame = &body[head.at..];
-        let size = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
-        let size = size.filter(|&size| size < LARGEST).ok_or(Error::Damaged)?;
-        Ok(Reader { bytes: zstd::bulk::decompress(frame, size as usize).map_err(|_| Error::Damaged)?, at: 0 })
+        Ok(Self { bytes: format.unpack(file)?, at: 0 })
     }
 
     fn take(&mut self, length: usize) -> Result<&[u8]> {

@@ -1,48 +1,41 @@
-//! What was learnt, as a file: a magic string, a format version (4 bytes), an XXH3 checksum (8 bytes, both
-//! little-endian) of the rest, and the value in the `postcard` encoding.
+//! Values as [model files](lexburst_annotate::model_file), in the `postcard` encoding.
 
+use lexburst_annotate::Error::{Newer, NotAModel, WrongTask};
+use lexburst_annotate::model_file::Format;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Error, Result};
 
 /// One kind of stored value.
 pub(crate) struct Kind {
-    /// What messages call it. The magic string is made from this.
+    /// What messages call it, and the task in its file.
     pub name: &'static str,
     pub version: u32,
 }
 
 impl Kind {
-    fn magic(&self) -> Vec<u8> {
-        format!("lexburst {}\0", self.name).into_bytes()
+    fn format(&self) -> Format {
+        Format { task: self.name, version: self.version }
     }
 
     pub fn write(&self, value: &impl Serialize) -> Vec<u8> {
-        let body = postcard::to_allocvec(value).expect("stored values have no maps of unknown length");
-        [&self.magic()[..], &self.version.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
+        self.format().pack(&encode(value))
     }
 
     /// Reads a value, or any first part of one. `file` names it in errors.
     pub fn read<T: DeserializeOwned>(&self, bytes: &[u8], file: &str) -> Result<T> {
-        let name = self.name;
-        let Some(rest) = bytes.strip_prefix(&self.magic()[..]) else {
-            return Err(Error::Unsuitable(format!("{file} is not a {name} that lexburst saved")));
-        };
-        let (version, rest) = rest.split_first_chunk().ok_or_else(|| self.damaged(file))?;
-        let version = u32::from_le_bytes(*version);
-        if version > self.version {
-            return Err(Error::Unsuitable(format!(
-                "{file} is a {name} of format {version}, and this lexburst reads up to {}; use a newer one",
-                self.version
-            )));
-        }
-        let (checksum, body) = rest.split_first_chunk().ok_or_else(|| self.damaged(file))?;
-        if version == 0 || u64::from_le_bytes(*checksum) != xxh3_64(body) {
-            return Err(self.damaged(file));
-        }
-        postcard::from_bytes(body).map_err(|_| self.damaged(file))
+        let Self { name, version: latest } = self;
+        let values = self.format().unpack(bytes).map_err(|error| match error {
+            NotAModel | WrongTask { .. } => {
+                Error::Unsuitable(format!("{file} is not a {name} that lexburst saved"))
+            }
+            Newer(version) => Error::Unsuitable(format!(
+                "{file} is a {name} of format {version}, and this lexburst reads up to {latest}; use a newer one"
+            )),
+            _ => self.damaged(file),
+        })?;
+        postcard::from_bytes(&values).map_err(|_| self.damaged(file))
     }
 
     pub fn damaged(&self, file: &str) -> Error {
@@ -50,21 +43,21 @@ impl Kind {
     }
 }
 
+/// A value alone, with no file around it.
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("stored values have no maps of unknown length")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn any_changed_or_missing_byte_is_refused() {
+    fn another_kind_or_a_later_format_says_so() {
         let kind = Kind { name: "thing", version: 1 };
-        let bytes = kind.write(&vec![1.5f32, 2.0]);
-        assert_eq!(kind.read::<Vec<f32>>(&bytes, "a").unwrap(), [1.5, 2.0]);
-        for at in 0..bytes.len() {
-            let mut changed = bytes.clone();
-            changed[at] ^= 1;
-            assert!([&changed[..], &bytes[..at]].iter().all(|bad| kind.read::<Vec<f32>>(bad, "a").is_err()));
-        }
-        let newer = Kind { version: 2, ..kind }.write(&1u8);
-        assert!(kind.read::<u8>(&newer, "a").unwrap_err().to_string().contains("format 2"));
+        assert_eq!(kind.read::<Vec<f32>>(&kind.write(&vec![1.5f32, 2.0]), "a").unwrap(), [1.5, 2.0]);
+        let refusal = |other: Kind| kind.read::<u8>(&other.write(&1u8), "a").unwrap_err().to_string();
+        assert!(refusal(Kind { version: 2, ..kind }).contains("format 2"));
+        assert!(refusal(Kind { name: "other", ..kind }).contains("not a thing"));
     }
 }

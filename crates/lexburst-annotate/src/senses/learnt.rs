@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lexburst_stats::learn::{Folds, GoOn, Linear, Svm, best};
+use lexburst_stats::learn::{Classes, Folds, GoOn, Linear, Svm, best};
 use lexburst_stats::sparse::{Csr, Row};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -110,8 +110,10 @@ impl Word {
         features.dedup();
         let rows = Csr::from_rows(features.len(), rows.iter().map(|row| columns(&features, row)));
         let senses = distinct(|example| &example.sense);
-        let has = |row: usize, class: usize| examples[row].sense == senses[class];
-        let weights = Svm { seed, ..Svm::default() }.train(&rows, senses.len(), has, go_on);
+        let place = |example: &&SenseExample| Some(senses.binary_search(&example.sense).ok()? as u32);
+        let places = Vec::from_iter(examples.iter().map(place));
+        let classes = Classes::new(senses.len(), true, places.iter().map(Option::as_slice));
+        let weights = Svm { seed, ..Svm::default() }.train(&rows, &classes, go_on);
         Ok(Self {
             tags: distinct(|example| &example.upos),
             weights: weights.ok_or(Error::Cancelled)?,

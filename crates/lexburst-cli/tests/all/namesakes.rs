@@ -177,8 +177,8 @@ fn a_pair_is_not_judged_by_other_people_in_silence() {
 #[test]
 fn stored_weights_load_but_are_not_scored_on_their_own_records() {
     let scratch = exports();
-    let learnt = namesakes(&scratch, &["--save-weights", "w.tsv"]);
-    let stored = |options: &[&str]| namesakes(&scratch, &[&["--weights", "w.tsv"], options].concat());
+    let learnt = namesakes(&scratch, &["--save-weights", "w.model"]);
+    let stored = |options: &[&str]| namesakes(&scratch, &[&["--weights", "w.model"], options].concat());
     assert_eq!(stored(&["--learn", "stored"]).column("person"), learnt.column("person"));
     scratch.write("pairs.csv", "pmid1,pmid2,same\n3,5,yes\n");
     stored(&["--pairs", "pairs.csv", "--evaluate"]).says(&["learnt from 2 records", "not used"]);
@@ -186,18 +186,13 @@ fn stored_weights_load_but_are_not_scored_on_their_own_records() {
     stored(&["--label", "journal"]).says(&["learnt from 5 records", "not used"]);
     stored(&["--pairs", "pairs.csv", "--evaluate", "--learn", "stored"]).fails(1, &["--learn own"]);
 
-    let saved =
-        std::fs::read_to_string(in_repository("crates/lexburst-cli/tests/data/namesakes-1.tsv")).unwrap();
-    scratch.write("w.tsv", &saved);
+    let saved = std::fs::read(in_repository("crates/lexburst-cli/tests/data/namesakes-1.model")).unwrap();
+    scratch.write("w.model", &saved);
     assert_eq!(stored(&["--learn", "stored", "--like", "1"]).column("pmid")[..2], ["3", "5"]);
-    for (file, cause) in [
-        (saved.replace("namesakes\t1", "namesakes\t2"), "newer"),
-        (saved[..saved.rfind("end\t").unwrap()].to_owned(), "cut short"),
-        (saved.replace("matches\tjournal\t", "matches\tjournal\t-"), "damaged at line"),
-        ("term\nsea\n".to_owned(), "--save-weights"),
-    ] {
-        scratch.write("w.tsv", file);
-        stored(&[]).fails(1, &["w.tsv", cause]);
+    for (file, cause) in [(&saved[..saved.len() - 1], "cut short"), (b"term\nsea\n", "not a namesakes model")]
+    {
+        scratch.write("w.model", file);
+        stored(&[]).fails(1, &["w.model", cause]);
     }
 }
 

@@ -67,7 +67,7 @@ fn what_cannot_be_learnt_or_used_is_explained() {
     train("tagger", "many.txt").fails(1, &["500 different labels"]);
     train("tagger", "tags.txt").output();
     let annotate = |options: &[&str]| scratch.run(&[&["annotate", "tags.txt"], options].concat());
-    annotate(&["--chunker", "m"]).fails(1, &["train tagger", "train chunker"]);
+    annotate(&["--chunker", "m"]).fails(1, &["kind `tagger`", "train chunker"]);
     annotate(&["--tagger", "m", "--chunker", &data("chunker-1.model")]).fails(1, &["upos"]);
     annotate(&["--layers", "tags", "--chunker", &data("chunker-1.model")]).fails(2, &["--chunker"]);
 }

@@ -22,7 +22,7 @@ pub struct NameSample {
 }
 
 /// What has been learnt: for each attribute, the weight of pairs at each level.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Counts {
     /// Pairs that are nearly surely by one person.
     pub matches: ByLevel,
@@ -55,6 +55,16 @@ fn is_match(pair: &Profile, initials: u32, learnt: Attribute) -> bool {
 }
 
 impl Counts {
+    /// Whether counts that were read from a file have the right shape and range.
+    pub fn is_sound(&self) -> bool {
+        let fits = |(levels, attribute): (&Vec<f64>, Attribute)| {
+            levels.len() == attribute.levels() && levels.iter().all(|count| (0.0..1e15).contains(count))
+        };
+        let tallies = [&self.matches, &self.namesakes, &self.strangers];
+        tallies.iter().all(|tally| tally.iter().zip(Attribute::ALL).all(fits))
+            && self.priors.iter().all(|&prior| 0.0 < prior && prior < 1.0)
+    }
+
     /// These earlier counts, cut down to a small say, with those of the user's own pairs added.
     pub fn updated(&self, names: &[NameSample], strangers: &[Profile]) -> Self {
         let mut counts = self.clone();

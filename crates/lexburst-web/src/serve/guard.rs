@@ -9,6 +9,8 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
+use rand::TryRng;
+use rand::rngs::SysRng;
 
 const HEADERS: [(&str, &str); 6] = [
     (
@@ -97,6 +99,6 @@ fn is_same(given: &str, secret: &str) -> bool {
 
 fn random_name() -> io::Result<String> {
     let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|cause| io::Error::other(cause.to_string()))?;
+    SysRng.try_fill_bytes(&mut bytes).map_err(|cause| io::Error::other(cause.to_string()))?;
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }

@@ -21,10 +21,7 @@ pub(crate) use summaries::{Merge, Postings, Start, gap_summaries};
 
 use crate::analyses::{burstiness, describe, events, freq, keywords, stopwords};
 use crate::options::ViewOptions;
-use crate::stored::Kind;
 use crate::{Analysis, Context, Corpus, CorpusOptions, Error, Needs, Recipe, Result, Source, Table};
-
-const RECIPE: Kind = Kind { name: "recipe", version: 1 };
 
 /// What an analysis needs of each document, besides the summaries of its terms.
 #[derive(Clone, Debug, PartialEq)]
@@ -175,14 +172,14 @@ impl<A: Partial> Job for Steps<A> {
             Documents::Fields(own) => Some(own.iter().chain(&self.view.unit).cloned().collect()),
             _ => None,
         };
-        let (columns, recipe) = (self.analysis.columns(&view)?, RECIPE.write(&Recipe::of(&view)));
+        let (columns, recipe) = (self.analysis.columns(&view)?, piece::send(&Recipe::of(&view)));
         Ok(Outline { columns, order: A::ORDER, fields, recipe })
     }
 
     fn map(&self, part: &[Source], recipe: &[u8], shares: usize, context: &Context) -> Result<Vec<Vec<u8>>> {
         let Needs { named, .. } = self.analysis.needs(context)?;
         // A term that is rare here may be common in the whole, so the recipe has no least count.
-        let mut rules = RECIPE.read::<Recipe>(recipe, "this")?.rules()?;
+        let mut rules = piece::receive::<Recipe>(recipe)?.rules()?;
         (rules.named, rules.memory) = (named.to_vec(), context.memory);
         let selection =
             lexburst_index::Selection { segmenting: self.view.segment.clone(), ..Default::default() };

@@ -9,10 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Documents;
 use crate::analyses::describe::text_hashes;
-use crate::stored::Kind;
-use crate::{Error, Result};
+use crate::{Error, Result, stored};
 
-const PIECE: Kind = Kind { name: "summary", version: 1 };
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Some terms in some documents.
@@ -53,16 +51,26 @@ impl Name {
     }
 }
 
+/// Puts the version before a message. It is never kept, so only the same version reads it.
+pub(super) fn send(message: &impl Serialize) -> Vec<u8> {
+    stored::encode(&(VERSION, message))
+}
+
+pub(super) fn receive<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let damaged = |_| Error::Unsuitable("what one step sent to the next is damaged".into());
+    match postcard::take_from_bytes::<&str>(bytes).map_err(damaged)? {
+        (VERSION, message) => postcard::from_bytes(message).map_err(damaged),
+        (version, _) => Err(Error::Unsuitable(format!("the machines run lexburst {version} and {VERSION}"))),
+    }
+}
+
 /// A piece with anything `further` that the next step needs.
 pub(super) fn write(piece: &Piece<impl Serialize>, further: &impl Serialize) -> Vec<u8> {
-    PIECE.write(&(VERSION, piece, further))
+    send(&(piece, further))
 }
 
 pub(super) fn read<S: DeserializeOwned, F: DeserializeOwned>(bytes: &[u8]) -> Result<(Piece<S>, F)> {
-    match PIECE.read::<(String, _, _)>(bytes, "a piece")? {
-        (version, piece, further) if version == VERSION => Ok((piece, further)),
-        (version, ..) => Err(Error::Unsuitable(format!("the machines run lexburst {version} and {VERSION}"))),
-    }
+    receive(bytes)
 }
 
 /// Deals out the summaries of a view among so many `shares`, by a hash of each term's text.

@@ -22,9 +22,9 @@ use crate::{About, Analysis, Context, Error, Needs, Outcome, Product, Result, Ro
 
 const SAVED_WEIGHTS: Product = Product {
     name: "save-weights",
-    extension: "tsv",
+    extension: "model",
     help: "Save what was learnt, for --weights",
-    is_text: true,
+    is_text: false,
     role: Role::Beside,
 };
 
@@ -217,7 +217,7 @@ impl Analysis for Namesakes {
         };
         outcome.with_product(SAVED_WEIGHTS, context, || {
             knowledge.pmids.extend(library.records.iter().map(|record| record.pmid.clone()));
-            knowledge.to_bytes()
+            Ok(knowledge.to_bytes())
         })
     }
 }
@@ -228,7 +228,7 @@ impl Namesakes {
     fn stored<'a>(&self, scored: impl Iterator<Item = &'a String>, context: &Context) -> Result<Knowledge> {
         let stored = match &self.weights {
             _ if self.learn == Learning::Own => Knowledge::default(),
-            Some(file) => Knowledge::read(&context.files.resolve(file)?, &file.to_string())?,
+            Some(file) => Knowledge::read(&file.bytes(context.files)?, &file.to_string())?,
             None => Knowledge::shipped()?,
         };
         let seen = foldhash::HashSet::from_iter(scored.filter(|pmid| stored.pmids.contains(*pmid))).len();
