@@ -14,6 +14,7 @@ mod progress;
 mod query;
 mod shard;
 mod strings;
+mod tally;
 mod terms;
 mod view;
 pub mod wording;
@@ -28,11 +29,12 @@ pub use progress::{Progress, Silent};
 pub use query::{Hit, Matcher, Query};
 pub use shard::Passage;
 pub use shard::layout::Parts;
+pub use tally::Uses;
 pub use terms::outside::OutsideText;
 pub use terms::vocabulary::Vocabulary;
 pub use terms::{Layer, NgramSizes, TermRules};
 pub use view::Bags;
 pub use view::{
-    Condition, CountedTerms, Group, Occurrence, Postings, Reader, Segmenting, Selection, Units, Uses, View,
-    ViewField, WrittenField,
+    Condition, CountedTerms, Group, Occurrence, PLACED_USES, Places, Postings, Reader, Segmenting, Selection,
+    Units, View, ViewField, WrittenField,
 };

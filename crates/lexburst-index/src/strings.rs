@@ -1,11 +1,15 @@
 //! Many short strings in one allocation.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
 use std::ops::Range;
 
 use rayon::prelude::*;
+
+/// A thread gathers so many sorted strings at a time.
+const STRETCH: usize = if cfg!(test) { 4 } else { 1 << 11 };
 
 /// A list of strings, each known by its number.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,17 +28,50 @@ impl Strings {
 
     /// The distinct `texts` in order, and where each of `texts` stands among them.
     pub fn sorted<T: AsRef<str> + Sync>(texts: &[T]) -> (Self, Vec<u32>) {
-        let text = |number: u32| texts[number as usize].as_ref();
+        Self::sorted_by_number(texts.len(), |number| texts[number as usize].as_ref())
+    }
+
+    fn sorted_by_number<'a>(count: usize, text: impl Fn(u32) -> &'a str + Sync) -> (Self, Vec<u32>) {
         // Comparing the first bytes as one number spares most comparisons a visit to the text.
-        let mut order: Vec<(u64, u32)> = (0..texts.len() as u32).map(|n| (prefix(text(n)), n)).collect();
+        let mut order: Vec<(u64, u32)> =
+            (0..count as u32).into_par_iter().map(|n| (prefix(text(n)), n)).collect();
         order.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| text(a.1).cmp(text(b.1))));
-        let mut distinct = Self::default();
-        let mut places = vec![0; texts.len()];
-        for equals in order.chunk_by(|a, b| a.0 == b.0 && text(a.1) == text(b.1)) {
-            let place = distinct.push(text(equals[0].1));
-            equals.iter().for_each(|&(_, number)| places[number as usize] = place);
+        let are_equal = |a: &(u64, u32), b: &(u64, u32)| a.0 == b.0 && text(a.1) == text(b.1);
+        let gather = |(number, stretch): (usize, &[(u64, u32)])| {
+            // Visiting the texts first, with nothing that waits for them, lets the cache misses overlap.
+            let texts = Vec::from_iter(stretch.iter().map(|&(_, n)| text(n)));
+            std::hint::black_box(texts.iter().filter_map(|text| text.bytes().next()).fold(0, |a, b| a ^ b));
+            let (mut distinct, mut before) =
+                (Self::default(), (number * STRETCH).checked_sub(1).map(|at| &order[at]));
+            let place = |(this, text)| {
+                if !before.replace(this).is_some_and(|before| are_equal(before, this)) {
+                    distinct.push(text);
+                }
+                distinct.len() as u32
+            };
+            let counts = Vec::from_iter(stretch.iter().zip(texts).map(place));
+            (distinct, counts)
+        };
+        let stretches: Vec<(Self, Vec<u32>)> = order.par_chunks(STRETCH).enumerate().map(gather).collect();
+        let (mut all, mut places) = (Self::with_room(stretches.iter().map(|(some, _)| some)), vec![0; count]);
+        for ((some, counts), stretch) in stretches.into_iter().zip(order.chunks(STRETCH)) {
+            let first = all.append(&some);
+            stretch.iter().zip(counts).for_each(|(&(_, n), count)| places[n as usize] = first + count - 1);
         }
-        (distinct, places)
+        (all, places)
+    }
+
+    fn with_room<'a>(lists: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let text = String::with_capacity(lists.clone().map(|list| list.text.len()).sum());
+        Self { text, ends: Vec::with_capacity(lists.map(Self::len).sum()) }
+    }
+
+    /// Adds `more`, and returns the number of the first of them.
+    fn append(&mut self, more: &Self) -> u32 {
+        let (first, bytes) = (self.len() as u32, self.text.len() as u64);
+        self.ends.extend(more.ends.iter().map(|end| bytes + end));
+        self.text.push_str(&more.text);
+        first
     }
 
     /// [`Strings::sorted`] of `lists` that are each sorted already, with the places of each list apart.
@@ -52,15 +89,10 @@ impl Strings {
             merge_stretch(lists, bounds[0].iter().zip(&bounds[1]).map(|(&start, &end)| start..end).collect())
         };
         let stretches: Vec<(Self, Vec<Vec<u32>>)> = bounds.par_windows(2).map(merge).collect();
-        let mut all = Self {
-            text: String::with_capacity(stretches.iter().map(|(strings, _)| strings.text.len()).sum()),
-            ends: Vec::with_capacity(stretches.iter().map(|(strings, _)| strings.len()).sum()),
-        };
+        let mut all = Self::with_room(stretches.iter().map(|(strings, _)| strings));
         let mut places = Vec::from_iter(lists.iter().map(|list| Vec::with_capacity(list.len())));
         for (strings, own_places) in stretches {
-            let (first, bytes) = (all.len() as u32, all.text.len() as u64);
-            all.ends.extend(strings.ends.iter().map(|end| bytes + end));
-            all.text.push_str(&strings.text);
+            let first = all.append(&strings);
             for (places, own) in places.iter_mut().zip(own_places) {
                 places.extend(own.into_iter().map(|place| first + place));
             }
@@ -68,13 +100,23 @@ impl Strings {
         (all, places)
     }
 
-    /// [`Strings::sorted`] of every string after `change`.
-    pub fn changed<'a, T: AsRef<str> + Send + Sync>(
-        &'a self,
-        change: impl Fn(&'a str) -> T + Sync,
-    ) -> (Self, Vec<u32>) {
-        let texts: Vec<T> = (0..self.len() as u32).into_par_iter().map(|n| change(self.get(n))).collect();
-        Self::sorted(&texts)
+    /// [`Strings::sorted`] of every string after `change`, followed by some `more`.
+    pub fn changed(&self, change: impl Fn(&str) -> Cow<str> + Sync, more: &[String]) -> (Self, Vec<u32>) {
+        let stretch = |first: usize| {
+            let mut changed = Self::default();
+            for number in first..(first + STRETCH).min(self.len() + more.len()) {
+                match number.checked_sub(self.len()) {
+                    None => changed.push(&change(self.get(number as u32))),
+                    Some(other) => changed.push(&more[other]),
+                };
+            }
+            changed
+        };
+        let count = self.len() + more.len();
+        let stretches: Vec<Self> = (0..count).into_par_iter().step_by(STRETCH).map(stretch).collect();
+        Self::sorted_by_number(count, |number| {
+            stretches[number as usize / STRETCH].get(number % STRETCH as u32)
+        })
     }
 
     pub fn parts(&self) -> (&[u8], &[u64]) {
@@ -93,8 +135,15 @@ impl Strings {
 
     #[inline]
     pub fn get(&self, number: u32) -> &str {
+        let (text, range) = self.located(number);
+        &text[range]
+    }
+
+    /// A string as a part of a longer text.
+    #[inline]
+    pub fn located(&self, number: u32) -> (&str, Range<usize>) {
         let start = number.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        &self.text[start as usize..self.ends[number as usize] as usize]
+        (&self.text, start as usize..self.ends[number as usize] as usize)
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
@@ -141,9 +190,10 @@ fn merge_stretch(lists: &[&Strings], mut ranges: Vec<Range<u32>>) -> (Strings, V
 }
 
 fn prefix(text: &str) -> u64 {
-    let mut bytes = [0; 8];
-    bytes.iter_mut().zip(text.bytes()).for_each(|(slot, byte)| *slot = byte);
-    u64::from_be_bytes(bytes)
+    match text.as_bytes().first_chunk() {
+        Some(&bytes) => u64::from_be_bytes(bytes),
+        None => text.bytes().zip(0..).fold(0, |prefix, (byte, at)| prefix | u64::from(byte) << (56 - 8 * at)),
+    }
 }
 
 #[cfg(test)]

@@ -2,20 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::ops::Range;
 
-use lexburst_read::{Annotations, Cell, Document, Tokenised};
+use lexburst_read::{Annotations, Tokenised};
 use lexburst_text::{Token, Tokenizer};
 
 use super::admit::Chunk;
-use super::dictionary::Dictionary;
+use super::dictionary::{BATCH, Dictionary, Sought};
+use super::fields::Fields;
 use super::shortcuts::Shortcuts;
 use super::{Dictionaries, given, marked};
 use crate::Layer;
 use crate::file::{Compressed, Compressor};
-use crate::shard::layout::{
-    self, ANNOTATIONS, CHECKPOINT_TOKENS, Checkpoint, DocumentRecord, FORM, ID_FIELD, Parts, ValueHeader,
-};
+use crate::shard::layout::{self, ANNOTATIONS, CHECKPOINT_TOKENS, Checkpoint, DocumentRecord, FORM, Parts};
 use crate::shard::skeleton;
 
 /// A chunk ready to be written. Its places count from the start of the chunk.
@@ -27,7 +25,8 @@ pub(super) struct Encoded {
     pub checkpoints: Vec<Checkpoint>,
     pub end: Checkpoint,
     pub given_tokens: u64,
-    pub digest: u64,
+    /// The names of its fields, in order of first use.
+    pub fields: Vec<String>,
     /// Parts of compressed sections, by the section's name.
     pub compressed: Vec<(String, Compressed)>,
 }
@@ -42,36 +41,61 @@ pub(super) struct EncodedLayer {
     new_numbers: Vec<u32>,
 }
 
+/// The tokens of a chunk that the shortcuts did not find, which wait to be looked up many at a time.
+#[derive(Default)]
+struct Missed<'a> {
+    tokens: Vec<usize>,
+    sought: Vec<Sought<'a>>,
+}
+
 impl EncodedLayer {
     fn push(&mut self, known: &Dictionary, entry: &str) {
         self.ids.push(0);
-        self.look_up(self.ids.len() - 1, known, entry, 0..entry.len());
+        self.look_up(self.ids.len() - 1, known, &known.seek(entry, 0..entry.len()));
     }
 
-    /// Guesses all the tokens first and mends the wrong guesses after, so that neither loop waits on a
+    /// Guesses all the tokens first and notes the wrong guesses after, so that neither loop waits on a
     /// branch that it cannot foresee.
-    fn extend(&mut self, known: &Dictionary, shortcuts: &Shortcuts, text: &str, tokens: &[Token]) {
+    fn extend<'a>(
+        &mut self,
+        known: &Dictionary,
+        shortcuts: &Shortcuts,
+        text: &'a str,
+        tokens: &[Token],
+        missed: &mut Missed<'a>,
+    ) {
         for tokens in tokens.chunks(u64::BITS as usize) {
-            let (first, mut missed) = (self.ids.len(), 0u64);
+            let (first, mut wrong) = (self.ids.len(), 0u64);
             self.ids.resize(first + tokens.len(), 0);
             for (place, (token, id)) in tokens.iter().zip(&mut self.ids[first..]).enumerate() {
                 let is_right;
                 (*id, is_right) = shortcuts.guess(text, token.range());
-                missed |= u64::from(!is_right) << place;
+                wrong |= u64::from(!is_right) << place;
             }
-            while missed != 0 {
-                let place = missed.trailing_zeros() as usize;
-                self.look_up(first + place, known, text, tokens[place].range());
-                missed &= missed - 1;
+            while wrong != 0 {
+                let place = wrong.trailing_zeros() as usize;
+                missed.tokens.push(first + place);
+                missed.sought.push(known.seek(text, tokens[place].range()));
+                wrong &= wrong - 1;
+            }
+            if missed.tokens.len() >= BATCH {
+                self.mend(known, missed);
             }
         }
     }
 
-    #[inline]
-    fn look_up(&mut self, token: usize, known: &Dictionary, text: &str, range: Range<usize>) {
-        self.ids[token] = known.get(text, range.clone()).unwrap_or_else(|| {
+    fn mend(&mut self, known: &Dictionary, missed: &mut Missed) {
+        known.prefetch(&missed.sought);
+        for (token, sought) in missed.tokens.drain(..).zip(missed.sought.drain(..)) {
+            self.look_up(token, known, &sought);
+        }
+    }
+
+    #[inline(always)]
+    fn look_up(&mut self, token: usize, known: &Dictionary, sought: &Sought) {
+        self.ids[token] = known.find(sought).unwrap_or_else(|_| {
             self.new_tokens.push(token as u32);
-            self.new_entries.add(&text[range])
+            self.new_entries.add(sought)
         });
     }
 
@@ -114,7 +138,7 @@ impl Encoded {
     pub fn number_new_entries(&mut self, dictionaries: &mut Dictionaries) {
         for (name, layer) in &mut self.layers {
             let dictionary = dictionaries.entry(name.clone()).or_default();
-            layer.new_numbers = layer.new_entries.entries.iter().map(|entry| dictionary.add(entry)).collect();
+            layer.new_numbers = dictionary.add_all(&layer.new_entries.entries);
         }
     }
 }
@@ -140,9 +164,9 @@ impl<'a> Encoder<'a> {
 
     /// Encodes a chunk of the shard that starts with the run's `first_document`.
     pub fn encode(&mut self, chunk: &Chunk, first_document: u32) -> io::Result<Encoded> {
-        let mut encoded = Encoded { digest: chunk.digest(), ..Encoded::default() };
-        let mut forms = EncodedLayer::default();
-        let mut fields = BTreeMap::new();
+        let mut encoded = Encoded::default();
+        let (mut forms, mut missed) = (EncodedLayer::default(), Missed::default());
+        let mut fields = Fields::default();
         let known_forms = &self.dictionaries[FORM];
         self.skeleton.clear();
         // Enough for prose, so that the lists seldom move.
@@ -161,7 +185,7 @@ impl<'a> Encoder<'a> {
             if let Some(marks) = &document.annotations {
                 encoded.add_marks(&document.text, &self.tokens, marks, self.dictionaries);
             }
-            forms.extend(known_forms, self.shortcuts, &document.text, &self.tokens);
+            forms.extend(known_forms, self.shortcuts, &document.text, &self.tokens, &mut missed);
             if self.parts.breaks {
                 encoded.breaks.extend(self.tokens.iter().map(|token| u32::from(token.before.bits())));
             }
@@ -184,31 +208,18 @@ impl<'a> Encoder<'a> {
             };
             if let Some(text_hash) = piece.text_hash {
                 encoded.documents.push(DocumentRecord { end: encoded.end, text_hash });
-                add_fields(&mut fields, piece.number - first_document, document);
+                fields.add(piece.number - first_document, document);
             }
         }
+        forms.mend(known_forms, &mut missed);
         encoded.layers.insert(FORM.to_owned(), forms);
 
         let mut compressor = Compressor::new()?;
         encoded.compressed.push((layout::TEXT.to_owned(), compressor.compress(&self.skeleton)?));
-        for (name, values) in fields {
+        for (name, values) in fields.sections {
+            encoded.fields.push(name.to_owned());
             encoded.compressed.push((layout::field_section(name), compressor.compress(&values)?));
         }
         Ok(encoded)
-    }
-}
-
-fn add_fields<'a>(fields: &mut BTreeMap<&'a str, Vec<u8>>, number: u32, document: &'a Document) {
-    let mut add = |name, values: &[String], in_list: bool| {
-        let section = fields.entry(name).or_default();
-        for value in values {
-            let header = ValueHeader { document: number, bytes: value.len() as u32, in_list: in_list.into() };
-            section.extend_from_slice(bytemuck::bytes_of(&header));
-            section.extend_from_slice(value.as_bytes());
-        }
-    };
-    add(ID_FIELD, std::slice::from_ref(&document.id), false);
-    for (name, cell) in &document.fields {
-        add(name, cell.values(), matches!(cell, Cell::List(_)));
     }
 }

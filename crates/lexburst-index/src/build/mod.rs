@@ -10,8 +10,10 @@ mod admit;
 mod dictionary;
 mod encode;
 mod feed;
+mod fields;
 mod given;
 mod marked;
+mod pairs;
 mod postings;
 mod publish;
 mod repeats;
@@ -23,7 +25,6 @@ mod turn;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use admit::Chunk;
 use dictionary::Dictionary;
@@ -100,10 +101,10 @@ impl Builder {
         Ok(Built { index: Index::of(shards), notes: feed.notes() })
     }
 
-    /// A shard of the next documents, and the sum of their digests. Errors name `path`.
+    /// A shard of the next documents, and if it is saved, the sum of their digests. Errors name `path`.
     fn make_shard(&self, feed: &mut Feed, mut store: Store, path: &Path) -> Result<(Shard, u64), Error> {
         let failed = Error::io("write", path);
-        let parts = store.parts();
+        let (parts, is_saved) = (store.parts(), store.is_saved());
         let mut dictionaries = empty_dictionaries();
         let mut shortcuts = Shortcuts::default();
         let mut contents = Contents::new();
@@ -119,8 +120,8 @@ impl Builder {
         while !is_full && !feed.is_spent() {
             let Feed { input, intake } = &mut *feed;
             let wanted = if intake.admitter.waiting() < wave_chunks { wave_chunks } else { 0 };
-            let write = || unwritten.drain(..).try_for_each(|chunk| store.append(chunk));
-            let encode = || -> Result<(Vec<Chunk>, Vec<Encoded>), Error> {
+            let write = || unwritten.drain(..).try_for_each(|chunk| store.append(chunk, &dictionaries));
+            let encode = || -> Result<(Vec<Chunk>, Vec<(Encoded, u64)>), Error> {
                 intake.admit()?;
                 let chunks;
                 (chunks, is_full) = intake.admitter.take(2 * wave_chunks, |piece| {
@@ -130,9 +131,10 @@ impl Builder {
                 });
                 let first = first_document.unwrap_or_default();
                 let encoder = || Encoder::new(self.tokenizer, parts, &dictionaries, &shortcuts);
-                let encoded =
-                    chunks.par_iter().map_init(encoder, |encoder, chunk| encoder.encode(chunk, first));
-                let encoded = encoded.collect::<Result<_, _>>().map_err(failed)?;
+                let encoded = chunks.par_iter().map_init(encoder, |encoder, chunk| {
+                    Ok((encoder.encode(chunk, first)?, if is_saved { chunk.digest() } else { 0 }))
+                });
+                let encoded = encoded.collect::<std::io::Result<_>>().map_err(failed)?;
                 Ok((chunks, encoded))
             };
             let ((read, written), encoded) =
@@ -140,8 +142,8 @@ impl Builder {
             written.map_err(failed)?;
             intake.unparsed = read;
             let (mut chunks, encoded) = encoded?;
-            for (chunk, mut encoded) in chunks.iter().zip(encoded) {
-                contents.add(chunk, &encoded)?;
+            for (chunk, (mut encoded, digest)) in chunks.iter().zip(encoded) {
+                contents.add(&encoded.fields, digest)?;
                 encoded.number_new_entries(&mut dictionaries);
                 unwritten.push(encoded);
                 if chunk.ends_a_document() && self.is_outgrown_by(&dictionaries) {
@@ -152,15 +154,13 @@ impl Builder {
             // These were encoded with dictionaries that the next shard will not have.
             intake.admitter.put_back(chunks.split_off(unwritten.len()));
             chunks.into_par_iter().for_each(drop);
-            store.learn(&dictionaries);
             shortcuts.follow(&dictionaries[FORM]);
             wave_chunks = (2 * wave_chunks).min(most_chunks);
             intake.progress.step(0)?;
         }
 
-        unwritten.into_iter().try_for_each(|chunk| store.append(chunk)).map_err(failed)?;
-        dictionaries.values_mut().for_each(Dictionary::drop_tables);
-        let file = store.finish(self.tokenizer, contents.fields, &dictionaries).map_err(failed)?;
+        dictionaries.values_mut().for_each(Dictionary::drop_table);
+        let file = store.finish(unwritten, self.tokenizer, contents.fields, &dictionaries).map_err(failed)?;
         Ok((Shard::open(&file, path)?, contents.digest))
     }
 
@@ -176,23 +176,22 @@ impl Builder {
 struct Contents {
     /// In order of first use.
     fields: Vec<String>,
-    known_fields: HashSet<Arc<str>>,
+    known_fields: HashSet<String>,
     digest: u64,
 }
 
 impl Contents {
     fn new() -> Self {
-        Self { fields: vec![ID_FIELD.to_owned()], known_fields: HashSet::default(), digest: 0 }
+        Self {
+            fields: vec![ID_FIELD.to_owned()],
+            known_fields: HashSet::from_iter([ID_FIELD.to_owned()]),
+            digest: 0,
+        }
     }
 
-    fn add(&mut self, chunk: &Chunk, encoded: &Encoded) -> Result<(), Error> {
-        self.digest = self.digest.wrapping_add(encoded.digest);
-        for (name, _) in chunk.pieces.iter().flat_map(|piece| &chunk.documents[piece.place].fields) {
-            if !self.known_fields.contains(name) {
-                self.known_fields.insert(name.clone());
-                self.fields.push(name.to_string());
-            }
-        }
+    fn add(&mut self, fields: &[String], digest: u64) -> Result<(), Error> {
+        self.digest = self.digest.wrapping_add(digest);
+        self.fields.extend(fields.iter().filter(|&name| self.known_fields.insert(name.clone())).cloned());
         if self.fields.len() > MOST_FIELDS { Err(Error::TooMany("fields", MOST_FIELDS)) } else { Ok(()) }
     }
 }
@@ -201,7 +200,8 @@ impl Contents {
 fn empty_dictionaries() -> Dictionaries {
     let mut dictionaries = Dictionaries::from([(FORM.to_owned(), Dictionary::default())]);
     for layer in ANNOTATIONS {
-        dictionaries.entry(layer.name().to_owned()).or_default().add("");
+        let dictionary = dictionaries.entry(layer.name().to_owned()).or_default();
+        dictionary.add(&dictionary.seek("", 0..0));
     }
     dictionaries
 }

@@ -1,74 +1,135 @@
-//! Writes the postings of a shard, one stretch of tokens at a time.
+//! Writes which documents of a shard hold each form, a batch of documents at a time.
 
 use std::io::{self, Write};
 
-use crate::file::ContainerWriter;
-use crate::shard::layout::{self, PAIR_OVERLAP, PAIR_SLOTS, Posting, REGION_TOKENS, STRETCH_TOKENS};
-use crate::strings::Strings;
+use crate::file::{ContainerWriter, PackedWriter};
+use crate::shard::layout::{self, BatchEnd, DocumentRecord, ListEnd, Posting};
+use crate::tally::{OPENING_TOKENS, Tally, Uses};
 
-#[derive(Default)]
+/// A batch ends with the document that brings it to so many tokens, or so many documents. A larger one
+/// would be sorted outside the cache, and smaller ones would each list most of the vocabulary.
+const BATCH_TOKENS: usize = 1 << 22;
+const BATCH_DOCUMENTS: u32 = 1 << 20;
+
 pub(super) struct PostingsWriter {
-    /// For each form, its regions so far in this stretch.
-    regions: Vec<u64>,
-    /// The key of each form, and of the last token.
-    keys: Vec<u32>,
-    last_key: u32,
-    /// For each slot, its regions so far in this stretch.
-    pairs: Vec<u64>,
-    tokens_in_stretch: u64,
-    written: u64,
+    out: PackedWriter,
+    written: BatchEnd,
+    /// For each form, its uses in the batches that are written.
+    counts: Vec<u64>,
+    /// Of the open document.
+    tally: Tally,
+    tokens_in_document: usize,
+    /// Of the open batch: each posting with its form, and for each form its postings and its uses.
+    unsorted: Vec<(u32, Posting)>,
+    sizes: Vec<(u32, u32)>,
+    documents: u32,
+    tokens: usize,
+    sorted: Vec<u32>,
 }
 
 impl PostingsWriter {
-    /// Takes note of the forms that are new since the last call. Only those so far may be appended.
-    pub fn learn(&mut self, forms: &Strings) {
-        let new = self.keys.len() as u32..forms.len() as u32;
-        self.keys.extend(new.map(|form| layout::pair_key(forms.get(form))));
-        self.regions.resize(forms.len(), 0);
+    pub fn new() -> Self {
+        let (written, counts, tally, unsorted, sizes, sorted) = Default::default();
+        let out = PackedWriter::new(layout::USES);
+        Self {
+            out,
+            written,
+            counts,
+            tally,
+            tokens_in_document: 0,
+            unsorted,
+            sizes,
+            documents: 0,
+            tokens: 0,
+            sorted,
+        }
     }
 
-    pub fn append(&mut self, mut forms: &[u32], file: &mut ContainerWriter<impl Write>) -> io::Result<()> {
-        while !forms.is_empty() {
-            let room = REGION_TOKENS - self.tokens_in_stretch % REGION_TOKENS;
-            let (in_region, rest) = forms.split_at(forms.len().min(room as usize));
-            let region = 1 << (self.tokens_in_stretch / REGION_TOKENS);
-            in_region.iter().for_each(|&form| self.regions[form as usize] |= region);
-            let overlap = PAIR_OVERLAP.saturating_sub((REGION_TOKENS - room) as usize);
-            let (overlapping, others) = in_region.split_at(overlap.min(in_region.len()));
-            self.mark_pairs(overlapping, region | region >> 1);
-            self.mark_pairs(others, region);
-            self.tokens_in_stretch += in_region.len() as u64;
-            if self.tokens_in_stretch == STRETCH_TOKENS {
-                self.end_stretch(file)?;
+    /// Makes room for so many `forms`.
+    pub fn grow(&mut self, forms: usize) {
+        self.counts.resize(forms, 0);
+        self.sizes.resize(forms, (0, 0));
+        self.tally.grow(forms);
+    }
+
+    /// Adds the next tokens, and the documents that end among them, as counted from the first of them.
+    pub fn append(
+        &mut self,
+        forms: &[u32],
+        documents: &[DocumentRecord],
+        file: &mut ContainerWriter<impl Write>,
+    ) -> io::Result<()> {
+        let mut start = 0;
+        for end in documents.iter().map(|record| record.end.token as usize) {
+            self.add_tokens(&forms[std::mem::replace(&mut start, end)..end]);
+            self.end_document();
+            if self.tokens >= BATCH_TOKENS || self.documents == BATCH_DOCUMENTS {
+                self.end_batch(file)?;
             }
-            forms = rest;
         }
+        self.add_tokens(&forms[start..]);
         Ok(())
     }
 
-    fn mark_pairs(&mut self, forms: &[u32], regions: u64) {
-        self.pairs.resize(PAIR_SLOTS, 0);
-        let (keys, pairs) = (self.keys.as_slice(), &mut self.pairs[..PAIR_SLOTS]);
-        self.last_key = forms.iter().fold(self.last_key, |last_key, &form| {
-            let key = keys[form as usize];
-            pairs[layout::pair_slot(last_key, key)] |= regions;
-            key
-        });
+    pub fn finish(mut self, file: &mut ContainerWriter<impl Write>) -> io::Result<()> {
+        self.end_batch(file)?;
+        file.append(layout::FORM_COUNTS, &self.counts)?;
+        self.out.finish(file)
     }
 
-    pub fn end_stretch(&mut self, file: &mut ContainerWriter<impl Write>) -> io::Result<()> {
-        if self.tokens_in_stretch >= layout::FEWEST_PAIRED_TOKENS {
-            file.append(layout::PAIRS, &self.pairs)?;
+    fn add_tokens(&mut self, forms: &[u32]) {
+        let opening = OPENING_TOKENS.saturating_sub(self.tokens_in_document).min(forms.len());
+        self.tally.add(&forms[..opening], opening > 0);
+        self.tally.add(&forms[opening..], false);
+        self.tokens_in_document += forms.len();
+    }
+
+    fn end_document(&mut self) {
+        let (sizes, document) = (&mut self.sizes[..], self.documents);
+        let mut surplus = Vec::new();
+        self.unsorted.extend(self.tally.drain().map(|(form, uses)| {
+            let count = (uses.count - 1) % Posting::MOST_USES + 1;
+            let size = &mut sizes[form as usize];
+            *size = (size.0 + 1 + (uses.count - 1) / Posting::MOST_USES, size.1 + uses.count);
+            if count < uses.count {
+                surplus.push((form, (uses.count - count) / Posting::MOST_USES));
+            }
+            (form, Posting::new(document, Uses { count, ..uses }))
+        }));
+        let full = Posting::new(document, Uses { count: Posting::MOST_USES, opens: false });
+        for (form, postings) in surplus {
+            self.unsorted.extend(std::iter::repeat_n((form, full), postings as usize));
         }
-        self.pairs.clear();
-        if std::mem::take(&mut self.tokens_in_stretch) == 0 {
-            return Ok(());
+        self.documents += 1;
+        self.tokens += std::mem::take(&mut self.tokens_in_document);
+    }
+
+    /// A counting sort by form, which leaves each form's documents in order.
+    fn end_batch(&mut self, file: &mut ContainerWriter<impl Write>) -> io::Result<()> {
+        let (mut lists, mut end) =
+            (vec![ListEnd::default(); self.sizes.len().min(self.unsorted.len()) + 1], 0);
+        let mut listed = 0;
+        for (form, ((next, uses), count)) in (0..).zip(self.sizes.iter_mut().zip(&mut self.counts)) {
+            let size = std::mem::replace(next, end);
+            end += size;
+            lists[listed] = ListEnd { form, end };
+            listed += usize::from(size > 0);
+            *count += u64::from(*uses);
         }
-        let present = (0..).zip(&mut self.regions).filter(|(_, regions)| **regions != 0);
-        let postings: Vec<Posting> =
-            present.map(|(form, regions)| Posting { form, regions: std::mem::take(regions) }).collect();
-        self.written += postings.len() as u64;
-        file.append(layout::POSTINGS, &postings)?;
-        file.append(layout::POSTING_ENDS, &[self.written])
+        self.sorted.resize(self.unsorted.len(), 0);
+        let (sizes, sorted) = (&mut self.sizes[..], &mut self.sorted[..]);
+        for (form, posting) in self.unsorted.drain(..) {
+            let (next, _) = &mut sizes[form as usize];
+            sorted[*next as usize] = posting.0;
+            *next += 1;
+        }
+        sizes.fill((0, 0));
+        self.out.append(sorted, file)?;
+        file.append(layout::USE_LISTS, &lists[..listed])?;
+        self.written.documents += u64::from(std::mem::take(&mut self.documents));
+        self.written.lists += listed as u64;
+        self.written.postings += u64::from(end);
+        self.tokens = 0;
+        file.append(layout::USE_BATCHES, &[self.written])
     }
 }

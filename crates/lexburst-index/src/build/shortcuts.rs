@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use super::dictionary::{Dictionary, short_key};
+use super::dictionary::{Dictionary, LONGEST_INLINE, inline_key};
 
-/// An entry's bytes, its length and its number fill one slot of 16 bytes.
-const LONGEST: usize = 11;
 const SLOTS_AN_ENTRY: usize = 4;
 /// A megabyte stays in a core's own cache, which counts for more than finding the rarer words.
 const MOST_SLOTS: usize = 1 << 16;
@@ -31,10 +29,11 @@ impl Shortcuts {
         if wanted > self.slots.len() {
             *self = Self { slots: vec![0; wanted], entries_seen: 0 };
         }
-        for number in self.entries_seen..entries.len() as u32 {
-            let entry = entries.get(number);
-            let (key, place) = self.locate(entry, 0..entry.len());
-            if entry.len() <= LONGEST && self.slots[place] == 0 {
+        // Later entries would find hardly a slot free.
+        for number in self.entries_seen..entries.len().min(SLOTS_AN_ENTRY * MOST_SLOTS) as u32 {
+            let (text, range) = entries.located(number);
+            let (key, place) = self.locate(text, range.clone());
+            if range.len() <= LONGEST_INLINE && self.slots[place] == 0 {
                 self.slots[place] = key << 32 | u128::from(number);
             }
         }
@@ -51,12 +50,10 @@ impl Shortcuts {
     /// An entry that is too long gets a key that no slot holds, since its length is part of it.
     #[inline(always)]
     fn locate(&self, text: &str, range: Range<usize>) -> (u128, usize) {
-        let length = (range.end - range.start).min(LONGEST + 1);
-        let (low, high) =
-            short_key(text.as_bytes(), range.start..range.start + length.min(LONGEST)).unwrap_or_default();
-        let high = high & 0xff_ffff | (length as u64) << 24;
+        let key = inline_key(text.as_bytes(), range);
+        let (low, high) = (key as u64, (key >> 64) as u64);
         let mixed = (low ^ high.wrapping_mul(0xff51_afd7_ed55_8ccd)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (u128::from(high) << 64 | u128::from(low), (mixed >> 48) as usize & (self.slots.len() - 1))
+        (key, (mixed >> 48) as usize & (self.slots.len() - 1))
     }
 }
 
@@ -71,14 +68,14 @@ mod tests {
         fn a_guess_that_claims_to_be_right_is(entries in prop::collection::vec("(abcdefghi)?[ab\0]{1,4}", 1..60)) {
             let (mut dictionary, mut shortcuts) = (Dictionary::default(), Shortcuts::default());
             for entry in &entries[..entries.len().div_ceil(2)] {
-                dictionary.add(entry);
+                dictionary.add(&dictionary.seek(entry, 0..entry.len()));
                 shortcuts.follow(&dictionary);
             }
             for entry in &entries {
                 let (number, is_right) = shortcuts.guess(entry, 0..entry.len());
-                prop_assert!(!is_right || dictionary.get(entry, 0..entry.len()) == Some(number));
+                prop_assert!(!is_right || dictionary.find(&dictionary.seek(entry, 0..entry.len())) == Ok(number));
             }
-            prop_assert_eq!(shortcuts.guess(&entries[0], 0..entries[0].len()).1, entries[0].len() <= LONGEST);
+            prop_assert_eq!(shortcuts.guess(&entries[0], 0..entries[0].len()).1, entries[0].len() <= LONGEST_INLINE);
         }
     }
 }

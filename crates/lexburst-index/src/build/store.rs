@@ -8,6 +8,7 @@ use lexburst_text::{Tokenizer, fold};
 
 use super::Dictionaries;
 use super::encode::Encoded;
+use super::pairs::PairsWriter;
 use super::postings::PostingsWriter;
 use crate::file::{ContainerWriter, Destination, PackedWriter};
 use crate::shard::layout::{self, Checkpoint, Description, FORM, LayerSections, Parts};
@@ -17,7 +18,7 @@ pub(super) struct Store {
     parts: Parts,
     layers: BTreeMap<String, PackedWriter>,
     breaks: PackedWriter,
-    postings: Option<PostingsWriter>,
+    postings: Option<(PostingsWriter, PairsWriter)>,
     documents: u32,
     end: Checkpoint,
     given_tokens: u64,
@@ -25,7 +26,10 @@ pub(super) struct Store {
 
 impl Store {
     pub fn saved(destination: Destination) -> io::Result<Self> {
-        Ok(Self { postings: Some(PostingsWriter::default()), ..Self::temporary(destination, Parts::ALL)? })
+        Ok(Self {
+            postings: Some((PostingsWriter::new(), PairsWriter::default())),
+            ..Self::temporary(destination, Parts::ALL)?
+        })
     }
 
     /// Leaves out the postings, which cost more to make than they save in one search.
@@ -42,23 +46,24 @@ impl Store {
         })
     }
 
+    pub fn is_saved(&self) -> bool {
+        self.postings.is_some()
+    }
+
     pub fn parts(&self) -> Parts {
         self.parts
     }
 
-    /// Must come between the numbering of a chunk's new entries and its being appended.
-    pub fn learn(&mut self, dictionaries: &Dictionaries) {
-        if let Some(postings) = &mut self.postings {
-            postings.learn(&dictionaries[FORM].entries);
-        }
-    }
-
-    pub fn append(&mut self, mut chunk: Encoded) -> io::Result<()> {
+    /// Adds a chunk whose new entries have been numbered in `dictionaries`.
+    pub fn append(&mut self, mut chunk: Encoded, dictionaries: &Dictionaries) -> io::Result<()> {
         let file = &mut self.file;
         for (name, layer) in chunk.layers {
             let ids = layer.into_ids();
-            if let Some(postings) = self.postings.as_mut().filter(|_| name == FORM) {
-                postings.append(&ids, file)?;
+            if let Some((postings, pairs)) = self.postings.as_mut().filter(|_| name == FORM) {
+                postings.grow(dictionaries[FORM].entries.len());
+                postings.append(&ids, &chunk.documents, file)?;
+                pairs.learn(&dictionaries[FORM].entries);
+                pairs.append(&ids, file)?;
             }
             let writer = self
                 .layers
@@ -79,32 +84,40 @@ impl Store {
         Ok(())
     }
 
+    /// Adds the `last` chunks, and all that is known only at the end.
     pub fn finish(
-        self,
+        mut self,
+        last: Vec<Encoded>,
         tokenizer: Tokenizer,
         fields: Vec<String>,
         dictionaries: &Dictionaries,
     ) -> io::Result<File> {
-        let Self { mut file, parts, mut layers, breaks, postings, documents, end, given_tokens } = self;
-        let used: Vec<_> =
-            dictionaries.iter().filter(|(name, _)| *name == FORM || layers.contains_key(*name)).collect();
+        let append = || {
+            last.into_iter().try_for_each(|chunk| self.append(chunk, dictionaries))?;
+            self.postings.take().map_or(Ok(()), |(postings, mut pairs)| {
+                postings.finish(&mut self.file).and_then(|()| pairs.end_stretch(&mut self.file))
+            })
+        };
+        let (appended, folded) = rayon::join(append, || {
+            Vec::from_iter(dictionaries.values().map(|dictionary| dictionary.entries.changed(fold, &[])))
+        });
+        appended?;
+        let Self { mut file, parts, mut layers, breaks, documents, end, given_tokens, .. } = self;
+        let is_used = |name: &String| name == FORM || layers.contains_key(name);
+        let used = Vec::from_iter(dictionaries.iter().zip(folded).filter(|((name, _), _)| is_used(name)));
         layers.values_mut().try_for_each(|layer| layer.pad(end.token, &mut file))?;
         layers.into_values().chain([breaks]).try_for_each(|packed| packed.finish(&mut file))?;
-        if let Some(mut postings) = postings {
-            postings.end_stretch(&mut file)?;
-        }
-        for (name, dictionary) in &used {
+        for ((name, dictionary), (folded, folding)) in &used {
             let sections = LayerSections::of(name);
-            let (folded, folding) = dictionary.entries.changed(fold);
             for (strings, [text, ends]) in
-                [(&dictionary.entries, sections.written), (&folded, sections.folded)]
+                [(&dictionary.entries, sections.written), (folded, sections.folded)]
             {
                 file.append(&text, strings.parts().0)?;
                 file.append(&ends, strings.parts().1)?;
             }
-            file.append(&sections.folding, &folding)?;
+            file.append(&sections.folding, folding)?;
         }
-        let layers = used.into_iter().map(|(name, _)| name.clone()).collect();
+        let layers = used.into_iter().map(|((name, _), _)| name.clone()).collect();
         let description =
             Description { tokenizer, parts, documents, tokens: end.token, given_tokens, fields, layers };
         file.finish(description)?.into_inner()?.finish()

@@ -11,6 +11,10 @@ use super::{BLOCK_BYTES, Block, Codec, Directory, FORMAT_VERSION, HEADER_BYTES, 
 /// Higher levels would take longer than all the rest of indexing.
 const ZSTD_LEVEL: i32 = 1;
 
+/// Short blocks are held back until there are so many bytes of them, and then written section by section.
+/// A field or the list of documents is then read from a few places in the file, and not from hundreds.
+const HELD_BYTES: usize = 4 << 20;
+
 /// Compresses parts of sections, away from the thread that writes them.
 pub(crate) struct Compressor(zstd::bulk::Compressor<'static>);
 
@@ -32,14 +36,23 @@ impl Compressor {
 pub(crate) struct ContainerWriter<W> {
     out: W,
     offset: u64,
-    sections: BTreeMap<String, (Codec, Vec<Block>)>,
+    sections: BTreeMap<String, Unfinished>,
+    held_bytes: usize,
+}
+
+struct Unfinished {
+    codec: Codec,
+    blocks: Vec<Block>,
+    /// The blocks that are not yet written, by their numbers, and their bytes.
+    held: Vec<usize>,
+    bytes: Vec<u8>,
 }
 
 impl<W: Write> ContainerWriter<W> {
     pub fn new(mut out: W) -> io::Result<Self> {
         out.write_all(MAGIC)?;
         out.write_all(&FORMAT_VERSION.to_le_bytes())?;
-        Ok(Self { out, offset: HEADER_BYTES as u64, sections: BTreeMap::new() })
+        Ok(Self { out, offset: HEADER_BYTES as u64, sections: BTreeMap::new(), held_bytes: 0 })
     }
 
     /// Adds values to the end of a plain section.
@@ -60,8 +73,9 @@ impl<W: Write> ContainerWriter<W> {
 
     /// Ends the file. A section to which nothing was added is left out, and reads as empty.
     pub fn finish(mut self, description: impl Serialize) -> io::Result<W> {
+        self.write_held()?;
         let mut sections = BTreeMap::new();
-        for (name, (codec, blocks)) in std::mem::take(&mut self.sections) {
+        for (name, Unfinished { codec, blocks, .. }) in std::mem::take(&mut self.sections) {
             sections.insert(name, SectionEntry { codec, table: self.write(bytemuck::cast_slice(&blocks))? });
         }
         let directory = self.write(&serde_json::to_vec(&Directory { description, sections })?)?;
@@ -72,17 +86,44 @@ impl<W: Write> ContainerWriter<W> {
     }
 
     fn add(&mut self, section: &str, codec: Codec, stored: &[u8], length: usize) -> io::Result<()> {
-        let block = self.write(stored)?;
-        let (_, blocks) = self.sections.entry(section.to_owned()).or_insert((codec, Vec::new()));
+        let is_short = stored.len() < BLOCK_BYTES;
+        let block = if is_short { Block::of(stored, 0) } else { self.write(stored)? };
+        let new = || Unfinished { codec, blocks: Vec::new(), held: Vec::new(), bytes: Vec::new() };
+        let Unfinished { blocks, held, bytes, .. } =
+            self.sections.entry(section.to_owned()).or_insert_with(new);
+        if is_short {
+            held.push(blocks.len());
+            bytes.extend_from_slice(stored);
+            self.held_bytes += stored.len();
+        }
         let start = blocks.last().map_or(0, |last| last.end);
         blocks.push(Block { end: start + length as u64, ..block });
+        if self.held_bytes >= HELD_BYTES { self.write_held() } else { Ok(()) }
+    }
+
+    fn write_held(&mut self) -> io::Result<()> {
+        for Unfinished { blocks, held, bytes, .. } in self.sections.values_mut() {
+            self.out.write_all(&std::mem::take(bytes))?;
+            for number in held.drain(..) {
+                blocks[number].offset = self.offset;
+                self.offset += blocks[number].stored_bytes;
+            }
+        }
+        self.held_bytes = 0;
         Ok(())
     }
 
     fn write(&mut self, stored: &[u8]) -> io::Result<Block> {
         self.out.write_all(stored)?;
-        let (offset, stored_bytes) = (self.offset, stored.len() as u64);
-        self.offset += stored_bytes;
-        Ok(Block { offset, stored_bytes, checksum: xxh3_64(stored), end: stored_bytes })
+        let block = Block::of(stored, self.offset);
+        self.offset += block.stored_bytes;
+        Ok(block)
+    }
+}
+
+impl Block {
+    fn of(stored: &[u8], offset: u64) -> Self {
+        let stored_bytes = stored.len() as u64;
+        Self { offset, stored_bytes, checksum: xxh3_64(stored), end: stored_bytes }
     }
 }

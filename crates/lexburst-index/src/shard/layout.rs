@@ -7,12 +7,17 @@
 //! | `L.written.text`, `L.written.ends` | The entries as written, in order of first use: their UTF-8, and where each ends as a `u64` |
 //! | `L.folded.text`, `L.folded.ends` | The distinct folded entries, sorted |
 //! | `L.folding` | For each written entry, the number of its folded one as a `u32` |
-//! | `postings`, `postings.ends` | For each [`STRETCH_TOKENS`] tokens, a [`Posting`] for each form in them, sorted; and how many postings there are up to each stretch's end, as a `u64` |
+//! | `uses` | Packed: for each batch of documents, and each form that it has in turn, a list of [`Posting`]s |
+//! | `uses.lists`, `uses.batches` | A [`ListEnd`] for each of those lists, and a [`BatchEnd`] for each batch |
+//! | `form.counts` | How often each written form is used, as a `u64` |
 //! | `pairs` | For each stretch of at least [`FEWEST_PAIRED_TOKENS`], [`PAIR_SLOTS`] `u64`s: the regions that hold two neighbouring forms with that [`pair_slot`] |
 //! | `breaks` | Packed: for each token, the bits of its [`lexburst_text::Breaks`] |
 //! | `text` | Compressed: the [skeleton](super::skeleton) of each document's text, one after another |
 //! | `checkpoints` | A [`Checkpoint`] at least every [`CHECKPOINT_TOKENS`] tokens |
 //! | `field.F` | Compressed: for each value of field `F`, a [`ValueHeader`] and then its UTF-8 |
+//!
+//! `uses`, its lists, `form.counts` and `pairs` only save time, and a shard may lack them. A section that is not
+//! listed here is ignored.
 //!
 //! Every shard has the layer [`FORM`]; in any other, entry 0 is empty and stands for no value. Fields are kept as written and typed when they are used, over
 //! all shards at once, so that several shards give the answer of their concatenation.
@@ -21,11 +26,13 @@ use bytemuck::{Pod, Zeroable};
 use lexburst_text::Tokenizer;
 use serde::{Deserialize, Serialize};
 
-use crate::Layer;
+use crate::{Layer, Uses};
 
 pub(crate) const DOCUMENTS: &str = "documents";
-pub(crate) const POSTINGS: &str = "postings";
-pub(crate) const POSTING_ENDS: &str = "postings.ends";
+pub(crate) const USES: &str = "uses";
+pub(crate) const USE_LISTS: &str = "uses.lists";
+pub(crate) const USE_BATCHES: &str = "uses.batches";
+pub(crate) const FORM_COUNTS: &str = "form.counts";
 pub(crate) const PAIRS: &str = "pairs";
 pub(crate) const BREAKS: &str = "breaks";
 pub(crate) const TEXT: &str = "text";
@@ -41,7 +48,7 @@ pub(crate) const ID_FIELD: &str = "id";
 
 pub(crate) const CHECKPOINT_TOKENS: usize = 256;
 
-/// Postings say in which of a stretch's 64 regions a form occurs.
+/// A search skips whole regions, of which 64 make a stretch.
 pub(crate) const REGION_TOKENS: u64 = 1 << 16;
 pub(crate) const STRETCH_TOKENS: u64 = 64 * REGION_TOKENS;
 
@@ -57,7 +64,12 @@ pub(crate) const PAIR_OVERLAP: usize = 8;
 /// ASCII is put in lower case, and a first letter of two bytes (Greek, Cyrillic, accented) left out.
 pub(crate) fn pair_key(form: &str) -> u32 {
     let rest = form.strip_prefix(|first: char| first.len_utf8() == 2).unwrap_or(form);
-    xxhash_rust::xxh3::xxh3_64(rest.to_ascii_lowercase().as_bytes()) as u32
+    let hash = |text: &str| xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32;
+    if rest.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        hash(&rest.to_ascii_lowercase())
+    } else {
+        hash(rest)
+    }
 }
 
 /// The slot of two neighbouring forms, from the [`pair_key`] of each.
@@ -145,12 +157,45 @@ pub(crate) struct DocumentRecord {
     pub text_hash: u64,
 }
 
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C, packed)]
-pub(crate) struct Posting {
+/// Some uses of a form in a document. From the lowest bit: three bits for one less than their count, one
+/// for [`Uses::opens`], and the document's number in its batch. More uses take further postings.
+#[derive(Clone, Copy)]
+pub(crate) struct Posting(pub u32);
+
+impl Posting {
+    pub const MOST_USES: u32 = 8;
+
+    #[inline]
+    pub fn new(document: u32, Uses { count, opens }: Uses) -> Self {
+        Self(document << 4 | u32::from(opens) << 3 | (count - 1))
+    }
+
+    #[inline]
+    pub fn document(self) -> u32 {
+        self.0 >> 4
+    }
+
+    #[inline]
+    pub fn uses(self) -> Uses {
+        Uses { count: self.0 % Self::MOST_USES + 1, opens: self.0 & 1 << 3 != 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ListEnd {
     pub form: u32,
-    /// Bit `n` is set if the form occurs in region `n` of the stretch.
-    pub regions: u64,
+    /// How many postings its batch has up to the end of the list.
+    pub end: u32,
+}
+
+/// How many of each the shard has up to the end of a batch.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct BatchEnd {
+    pub documents: u64,
+    pub lists: u64,
+    pub postings: u64,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -1,7 +1,8 @@
 //! One immutable file of an index.
 
 pub(crate) mod layout;
-mod postings;
+mod pairs;
+pub(crate) mod postings;
 pub(crate) mod skeleton;
 mod text;
 
@@ -10,6 +11,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use bytemuck::Zeroable;
 use layout::{Checkpoint, Description, DocumentRecord, LayerSections, ValueHeader};
 pub use text::Passage;
 pub(crate) use text::TextReader;
@@ -60,26 +62,50 @@ impl Shard {
 
     pub fn documents(&self) -> Result<&[DocumentRecord], Error> {
         let records = cached(&self.documents, || {
-            let section = self.container.section(layout::DOCUMENTS)?;
-            let records: Vec<DocumentRecord> = section.values()?;
-            let mut start = Checkpoint::default();
-            let ordered = records.iter().all(|record| {
-                let Checkpoint { token, byte } = std::mem::replace(&mut start, record.end);
-                let fits = |end: u64, start| end.checked_sub(start).is_some_and(|n| n <= i32::MAX as u64);
-                fits(record.end.token, token) && fits(record.end.byte, byte)
-            });
-            let complete = records.len() == self.description.documents as usize;
-            let sound = ordered && complete && start.token == self.description.tokens;
-            if sound { Ok(records) } else { Err(section.damaged()) }
+            let mut records = Vec::new();
+            self.each_document(|record| records.push(record)).map(|()| records)
         });
         records.map(Vec::as_slice)
     }
 
+    /// Gives `visit` the record of each document in turn, and keeps none.
+    pub fn each_document(&self, mut visit: impl FnMut(DocumentRecord)) -> Result<(), Error> {
+        const AT_A_TIME: usize = 1 << 10;
+        const BYTES: u64 = size_of::<DocumentRecord>() as u64;
+        let (section, documents) = (self.container.section(layout::DOCUMENTS)?, self.description.documents);
+        let (mut reader, mut start) = (section.reader(), Checkpoint::default());
+        let mut records = vec![DocumentRecord::zeroed(); AT_A_TIME];
+        for first in (0..u64::from(documents)).step_by(AT_A_TIME) {
+            records.truncate((u64::from(documents) - first) as usize);
+            reader.read(first * BYTES, bytemuck::cast_slice_mut(&mut records))?;
+            for &record in &records {
+                if !self.is_extent(&(std::mem::replace(&mut start, record.end)..record.end)) {
+                    return Err(section.damaged());
+                }
+                visit(record);
+            }
+        }
+        let is_whole =
+            section.len() == u64::from(documents) * BYTES && start.token == self.description.tokens;
+        if is_whole { Ok(()) } else { Err(section.damaged()) }
+    }
+
     /// Where a document starts and ends.
     pub fn extent(&self, document: u32) -> Result<Range<Checkpoint>, Error> {
-        let records = self.documents()?;
-        let start = document.checked_sub(1).map(|before| records[before as usize].end);
-        Ok(start.unwrap_or_default()..records[document as usize].end)
+        let section = self.container.section(layout::DOCUMENTS)?;
+        let mut records = [DocumentRecord::zeroed(); 2];
+        let offset = u64::from(document.saturating_sub(1)) * size_of::<DocumentRecord>() as u64;
+        section
+            .reader()
+            .read(offset, bytemuck::cast_slice_mut(&mut records[usize::from(document == 0)..]))?;
+        Some(records[0].end..records[1].end)
+            .filter(|extent| self.is_extent(extent))
+            .ok_or_else(|| section.damaged())
+    }
+
+    fn is_extent(&self, Range { start, end }: &Range<Checkpoint>) -> bool {
+        let fits = |end: u64, start| end.checked_sub(start).is_some_and(|n| n <= i32::MAX as u64);
+        fits(end.token, start.token) && fits(end.byte, start.byte) && end.token <= self.description.tokens
     }
 
     pub fn has_layer(&self, layer: Layer) -> bool {
@@ -123,20 +149,28 @@ impl Shard {
     /// Gives `visit` each value of a field in order, with its document and whether it is in a list.
     pub fn field_values(&self, name: &str, mut visit: impl FnMut(u32, &str, bool)) -> Result<(), Error> {
         let section = self.container.section(&layout::field_section(name))?;
-        let bytes: Vec<u8> = section.values()?;
-        let (mut rest, mut last_document) = (bytes.as_slice(), 0);
-        while !rest.is_empty() {
-            let record = rest.split_at_checked(size_of::<ValueHeader>()).and_then(|(header, rest)| {
-                let header: ValueHeader = bytemuck::pod_read_unaligned(header);
-                let (value, rest) = rest.split_at_checked(header.bytes as usize)?;
-                let ordered = (last_document..self.description.documents).contains(&{ header.document });
-                ordered.then_some((header, str::from_utf8(value).ok()?, rest))
-            });
-            let (header, value, after) = record.ok_or_else(|| section.damaged())?;
-            visit(header.document, value, header.in_list != 0);
-            (rest, last_document) = (after, header.document);
+        let (mut reader, mut unread, mut bytes, mut last_document) =
+            (section.reader(), 0..section.len(), Vec::new(), 0);
+        // The section is read a part at a time, and a value that a part cuts short waits for the next.
+        while !unread.is_empty() {
+            let (waiting, more) = (bytes.len(), (unread.end - unread.start).min(1 << 16));
+            bytes.resize(waiting + more as usize, 0);
+            reader.read(unread.start, &mut bytes[waiting..])?;
+            unread.start += more;
+            let mut rest = bytes.as_slice();
+            while let Some((header, after)) = rest.split_at_checked(size_of::<ValueHeader>())
+                && let header = bytemuck::pod_read_unaligned::<ValueHeader>(header)
+                && let Some((value, after)) = after.split_at_checked(header.bytes as usize)
+            {
+                let is_ordered = (last_document..self.description.documents).contains(&{ header.document });
+                let value =
+                    str::from_utf8(value).ok().filter(|_| is_ordered).ok_or_else(|| section.damaged())?;
+                visit(header.document, value, header.in_list != 0);
+                (rest, last_document) = (after, header.document);
+            }
+            bytes.drain(..bytes.len() - rest.len());
         }
-        Ok(())
+        if bytes.is_empty() { Ok(()) } else { Err(section.damaged()) }
     }
 
     fn entries(&self, sections: &LayerSections) -> Result<usize, Error> {

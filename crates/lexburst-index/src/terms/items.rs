@@ -1,6 +1,5 @@
 //! Tokens to items: case, stems, the map, stop words and the filter on tags.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use lexburst_text::{Stemmer, normalize};
@@ -9,7 +8,7 @@ use regex::Regex;
 
 use super::phrases::Phrases;
 use super::slot::Slot;
-use super::spelling::{Spelling, TypedWord};
+use super::spelling::Spelling;
 use super::stop::StopList;
 use super::tags::{TagFilter, tag_filters};
 use super::typed::Entries;
@@ -75,14 +74,12 @@ impl Items {
             let places = Vec::from_iter(0..words.len() as u32);
             (words, places, None)
         } else {
-            let stem = |word| rules.stemmer.map_or(Cow::Borrowed(word), |stemmer| stemmer.term(word));
+            let stemmer = rules.stemmer.unwrap_or(Stemmer::NONE);
             let typed = rules.map.iter().flat_map(|(variant, term)| [variant, term]);
-            let typed: Vec<TypedWord> = typed.flat_map(|text| spelling.words(text)).collect();
-            let all: Vec<&str> = words.iter().chain(typed.iter().map(|word| word.text.as_str())).collect();
-            let mut texts: Vec<Cow<str>> = all.into_par_iter().map(stem).collect();
-            texts.extend(rules.map.iter().map(|(_, term)| spelling.name(term).into()));
-            let (names, places) = Strings::sorted(&texts);
-            drop(texts);
+            let typed =
+                typed.flat_map(|text| spelling.words(text)).map(|word| stemmer.term(&word.text).into_owned());
+            let typed = Vec::from_iter(typed.chain(rules.map.iter().map(|(_, term)| spelling.name(term))));
+            let (names, places) = words.changed(|word| stemmer.term(word), &typed);
             (names, places, Some(words))
         };
         if names.len() > Slot::MOST_ITEMS {
@@ -192,7 +189,7 @@ fn spelled(shard: &Shard, layer: Layer, keep_case: bool) -> Result<(Strings, Vec
     if !shard.has_layer(layer) {
         Ok((Strings::default(), Vec::new()))
     } else if keep_case {
-        Ok(shard.written(layer)?.changed(normalize))
+        Ok(shard.written(layer)?.changed(normalize, &[]))
     } else {
         shard.folded(layer)
     }

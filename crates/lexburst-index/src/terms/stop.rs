@@ -10,6 +10,7 @@ use super::typed::Entries;
 pub(super) struct StopList {
     words: HashSet<String>,
     terms: HashSet<String>,
+    keep_case: bool,
 }
 
 impl StopList {
@@ -28,13 +29,13 @@ impl StopList {
             Entries::Stems => rules.stop_terms.iter().map(|text| spelling.name(text)).collect(),
         };
         words.extend(terms.iter().filter(|_| entries == Entries::Words).cloned());
-        Self { words, terms }
+        Self { words, terms, keep_case: spelling.keep_case }
     }
 
     /// An entry in lower case stops a word in any case. A token with no value in a layer is stopped.
     pub fn has_word(&self, word: &str) -> bool {
-        word.is_empty()
-            || (!self.words.is_empty() && (self.words.contains(word) || self.words.contains(&*fold(word))))
+        let is_listed = || self.words.contains(word) || (self.keep_case && self.words.contains(&*fold(word)));
+        word.is_empty() || (!self.words.is_empty() && is_listed())
     }
 
     pub fn has_term(&self, name: &str) -> bool {

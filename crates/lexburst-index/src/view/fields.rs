@@ -172,6 +172,9 @@ impl View {
     /// The units that are taken to be independent: by default documents, with their segments together.
     pub fn units(&self) -> Result<Units, Error> {
         let field = self.unit_field().map(|name| self.field(name)).transpose()?;
+        if field.is_none() && self.spans.is_sorted_by(|a, b| a.source < b.source) {
+            return Ok(Units { count: self.documents(), of_document: (0..self.documents()).collect() });
+        }
         let mut numbers: HashMap<Result<u32, u32>, u32> = HashMap::default();
         let unit = |document| {
             let key = field

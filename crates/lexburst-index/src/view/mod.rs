@@ -5,7 +5,9 @@ mod bags;
 mod condition;
 mod counted;
 mod fields;
+mod inverted;
 mod memo;
+mod places;
 mod postings;
 mod reader;
 mod scan;
@@ -19,7 +21,8 @@ pub use condition::Condition;
 pub use counted::CountedTerms;
 pub use fields::{Group, Units, ViewField};
 use lexburst_read::values::DateOrder;
-pub use postings::{Postings, Uses};
+pub use places::{PLACED_USES, Places};
+pub use postings::Postings;
 pub use reader::{Occurrence, Reader};
 pub use segment::Segmenting;
 pub use written::WrittenField;
@@ -245,16 +248,16 @@ impl View {
 fn whole_documents(index: &Index, tokens: &Source) -> Result<Vec<Span>, Error> {
     let mut spans = Vec::with_capacity(index.documents());
     for (number, (first_document, shard)) in (0..).zip(index.numbered_shards()) {
-        let mut start = 0;
-        for (in_shard, record) in (0..).zip(shard.documents()?) {
+        let (mut start, mut in_shard) = (0, 0);
+        shard.each_document(|record| {
             let source = first_document + in_shard;
             let length = match tokens {
                 Source::Layer(_) => (record.end.token - start) as u32,
                 Source::Field(field) => field.codes(source).len() as u32,
             };
             spans.push(Span { shard: number, in_shard, source, segment: 0, start, length });
-            start = record.end.token;
-        }
+            (start, in_shard) = (record.end.token, in_shard + 1);
+        })?;
     }
     Ok(spans)
 }

@@ -33,6 +33,7 @@ pub struct Reader<'a> {
     view: &'a View,
     sections: Sections<'a>,
     run: Vec<Slot>,
+    pub(super) batch: Vec<u32>,
 }
 
 /// The sections of one shard, each opened when it is first read.
@@ -69,11 +70,15 @@ impl<'a> Sections<'a> {
 impl View {
     /// A reader for one thread. See [`View::scan`] and [`View::map`] to read on all cores.
     pub fn reader(&self) -> Reader<'_> {
-        Reader { view: self, sections: Sections::default(), run: Vec::new() }
+        Reader { view: self, sections: Sections::default(), run: Vec::new(), batch: Vec::new() }
     }
 }
 
 impl<'a> Reader<'a> {
+    pub(super) fn view(&self) -> &'a View {
+        self.view
+    }
+
     /// Gives `visit` each occurrence of a term in a document, in order of position.
     #[inline]
     pub fn occurrences(&mut self, document: u32, mut visit: impl FnMut(Occurrence)) -> Result<(), Error> {

@@ -71,7 +71,10 @@ impl View {
         {
             return progress.step(self.tokens()).map(|()| counts.clone());
         }
-        let mut tallies = self.scan(
+        if let Some(counts) = self.stored_counts()? {
+            return progress.step(self.tokens()).map(|()| counts);
+        }
+        let mut tallies = self.in_pieces().as_ref().map_or(self, |(pieces, _)| pieces).scan(
             progress,
             || vec![0; self.vocabulary().len()],
             |counts, reader, document| {
@@ -84,6 +87,26 @@ impl View {
             *last() = Some(Counts(self.vocabulary.clone(), self.spans.clone(), counts.clone()));
         }
         Ok(counts)
+    }
+
+    /// The same text with its long documents cut into pieces for threads to share, and the document of
+    /// each piece. `None` if there is no need, or if a cut could change a term.
+    pub fn in_pieces(&self) -> Option<(Self, Vec<u32>)> {
+        const PIECE: u32 = SHARE_TOKENS as u32;
+        let can_cut = self.has_positions() && self.vocabulary().of_entry(0).is_some();
+        if !can_cut || self.spans.iter().all(|span| span.length <= 4 * PIECE) {
+            return None;
+        }
+        let pieces = self.spans.iter().zip(0..).flat_map(|(&span, document)| {
+            (0..span.length.max(1)).step_by(PIECE as usize).map(move |before| {
+                let (start, length) = (span.start + u64::from(before), PIECE.min(span.length - before));
+                (Span { start, length, ..span }, document)
+            })
+        });
+        let (spans, documents): (Vec<Span>, Vec<u32>) = pieces.unzip();
+        u32::try_from(spans.len())
+            .is_ok()
+            .then(|| (Self { spans: Arc::new(spans), ..self.clone() }, documents))
     }
 
     /// Runs of documents, each with its number of tokens, of a size for one thread to take at a time.

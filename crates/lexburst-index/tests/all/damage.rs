@@ -11,6 +11,10 @@ use crate::support::{batches, occurrences, texts, view};
 fn contents(path: &Path) -> Result<String, Error> {
     let index = Index::open(path)?;
     let mut all = String::new();
+    let words = crate::support::plain_view(&index)?;
+    let terms = Vec::from_iter(0..words.vocabulary().len() as u32);
+    let postings = words.postings(&terms, &Silent, |_| |uses: lexburst_index::Uses| uses.count as f32)?;
+    all += &format!("{postings:?}{:?}", words.term_counts(&Silent)?);
     for keep_case in [false, true] {
         let rules = TermRules { keep_case, ngrams: "1-2".parse().unwrap(), ..TermRules::default() };
         let view = view(&index, &Selection::default(), &rules)?;

@@ -3,6 +3,7 @@
 mod building;
 mod damage;
 mod documents;
+mod postings;
 mod released;
 mod support;
 mod terms;

@@ -23,7 +23,7 @@ impl Term<'_> {
     }
 
     fn value(&self, document: u32) -> Option<f32> {
-        let run = self.runs.iter().rfind(|run| run[0].0 <= document)?;
+        let run = self.runs[..self.runs.partition_point(|run| run[0].0 <= document)].last()?;
         run.binary_search_by_key(&document, |posting| posting.0).ok().map(|at| run[at].1)
     }
 }

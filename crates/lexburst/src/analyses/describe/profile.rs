@@ -1,7 +1,5 @@
 //! What is measured of one corpus or group.
 
-use std::collections::HashSet;
-
 use lexburst_index::View;
 use lexburst_stats::rank_frequency::Fits;
 use xxhash_rust::xxh3::xxh3_64;
@@ -87,12 +85,12 @@ impl Profile {
 
 /// A hash of the text of each whole document that is not empty.
 pub(crate) fn text_hashes(view: &View) -> Result<Vec<u64>> {
-    let (mut sources, mut texts) = (HashSet::new(), Vec::new());
+    let (mut sources, mut texts) = (foldhash::HashSet::default(), Vec::new());
     for document in 0..view.documents() {
         let text = view.text_hash(document)?;
         // Where terms come from a field, a document's length is not that of its text.
         let is_empty = if view.has_positions() { view.length(document) == 0 } else { text == xxh3_64(b"") };
-        if !is_empty && sources.insert(view.source(document)) {
+        if !is_empty && (!view.is_segmented() || sources.insert(view.source(document))) {
             texts.push(text);
         }
     }

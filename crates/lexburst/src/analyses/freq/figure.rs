@@ -1,10 +1,10 @@
 //! Where terms fall through the corpus: one bar code for each.
 
-use lexburst_index::View;
 use lexburst_index::wording::thousands;
+use lexburst_index::{Places, View};
 use lexburst_plot::{Axis, Colour, Figure, Layer, Panel};
 
-use super::counts::{Counted, Places};
+use super::counts::Counted;
 use crate::options::Grouped;
 use crate::{Context, Result};
 
@@ -41,10 +41,11 @@ fn panel(view: &View, terms: &[Counted], stretches: u64, context: &Context) -> R
         context.progress,
         || vec![vec![0u64; tokens.div_ceil(width) as usize]; terms.len()],
         |uses, reader, document| {
-            reader.occurrences(document, |found| {
-                if let Some(row) = places.of(found.term) {
-                    let before = starts[document as usize] + u64::from(found.position) - 1;
-                    uses[row as usize][(before / width) as usize] += 1;
+            reader.placed(document, &places, |rows, positions| {
+                for (&row, &position) in rows.iter().zip(positions) {
+                    if let Some(row) = uses.get_mut(row as usize) {
+                        row[((starts[document as usize] + u64::from(position) - 1) / width) as usize] += 1;
+                    }
                 }
             })
         },

@@ -5,18 +5,16 @@
 
 use std::ops::Range;
 
-use lexburst_index::{Reader, View};
+use lexburst_index::{PLACED_USES, Places, Reader, View};
 use lexburst_stats::dispersion::{Spread, Tally};
 use rayon::prelude::*;
 
-use super::counts::{Counted, Places};
+use super::counts::Counted;
 use crate::{Context, Result};
 
 /// Dealing takes longer with every tally, and beyond this costs more than it saves.
 const MOST_TALLIES: usize = 8;
 const SHARES_A_THREAD: usize = 2;
-/// Uses are looked up so many at a time before they are dealt, so that the cache misses overlap.
-const BATCH: usize = 256;
 
 /// The tallies of a list of terms, which were dealt out among them in turn.
 pub(crate) struct Spreads(Vec<Tally>);
@@ -52,6 +50,13 @@ impl Spreads {
         ends_part: &(dyn Fn(u32) -> bool + Sync),
         context: &Context,
     ) -> Result<Self> {
+        if let Some((pieces, documents)) = view.in_pieces() {
+            let ends_part = |piece: u32| {
+                let document = documents[piece as usize];
+                documents.get(piece as usize + 1) != Some(&document) && ends_part(document)
+            };
+            return Self::new(&pieces, terms, &ends_part, context);
+        }
         let (shares, tokens) = (view.shares(), view.tokens());
         let threads = rayon::current_num_threads().min(shares.len()).max(1);
         let hands = threads.next_power_of_two().min(MOST_TALLIES);
@@ -122,40 +127,27 @@ impl<'a> Deal<'a> {
             hand.uses.clear();
             hand.ends.splice(.., [0]);
         }
-        let mut batch = [(0, 0); BATCH];
+        let mut own = [(0, 0); PLACED_USES];
         for document in documents {
-            let mut waiting = 0;
-            self.reader.occurrences(
-                document,
-                #[inline(always)]
-                |found| {
-                    batch[waiting % BATCH] = (found.term, found.position);
-                    waiting += 1;
-                    if waiting % BATCH == 0 {
-                        deal(&mut batch, places, hands);
-                    }
-                },
-            )?;
-            deal(&mut batch[..waiting % BATCH], places, hands);
+            self.reader
+                .placed(document, places, |places, positions| deal(places, positions, hands, &mut own))?;
             hands.iter_mut().for_each(|hand| hand.ends.push(hand.uses.len()));
         }
         Ok(())
     }
 }
 
-/// Deals out `(term, position)`s, which it overwrites.
+/// Deals out the uses that have places, by way of `own`.
 #[inline(never)]
-fn deal(uses: &mut [(u32, u32)], places: &Places, hands: &mut [Hand]) {
+fn deal(places: &[u32], positions: &[u32], hands: &mut [Hand], own: &mut [(u32, u32); PLACED_USES]) {
     const UNLISTED: u32 = 1 << 31;
-    uses.iter_mut().for_each(|(term, _)| *term = places.of(*term).unwrap_or(UNLISTED));
     let (mask, shift) = (UNLISTED | (hands.len() as u32 - 1), hands.len().ilog2());
-    let mut own = [(0, 0); BATCH];
     for (number, hand) in (0..).zip(hands) {
-        let mut kept = 0;
-        for &(place, position) in &*uses {
+        let mut kept = 0usize;
+        for (&place, &position) in places.iter().zip(positions) {
             // Without a branch, and without a choice of where to write: neither could be predicted.
-            own[kept % BATCH] = (place >> shift, position);
-            kept += usize::from(place & mask == number);
+            own[kept % PLACED_USES] = (place >> shift, position);
+            kept = kept.wrapping_add(usize::from(place & mask == number));
         }
         hand.uses.extend_from_slice(&own[..kept]);
     }

@@ -15,9 +15,6 @@ use super::queries::Query;
 use crate::gap_summaries::{fit_terms, summarise};
 use crate::{Context, Result};
 
-/// A document's lead is about as long as a title.
-const LEAD_TOKENS: u32 = 10;
-
 /// How documents are scored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -220,7 +217,7 @@ fn count_postings(
     view: &View,
     context: &Context,
 ) -> Result<Vec<Postings>> {
-    let lead = if model == Model::Inb2Lead && view.has_positions() { LEAD_TOKENS } else { 0 };
+    let has_lead = model == Model::Inb2Lead && view.has_positions();
     let valuer = |document| {
         let length = f64::from(view.length(document));
         // The count that is worth half as much as any number could be.
@@ -229,7 +226,7 @@ fn count_postings(
             _ => inb2_stretch(length, mean_length).recip(),
         } as f32;
         move |Uses { count, opens }| {
-            let count = (count + u32::from(opens)) as f32;
+            let count = (count + u32::from(opens & has_lead)) as f32;
             match model {
                 Model::Tfidf => 1.0 + count.ln(),
                 Model::Dcm => count,
@@ -237,7 +234,7 @@ fn count_postings(
             }
         }
     };
-    Ok(view.postings(terms, lead, context.progress, valuer)?)
+    Ok(view.postings(terms, context.progress, valuer)?)
 }
 
 /// For each term of the vocabulary, its fit if it is `wanted`.

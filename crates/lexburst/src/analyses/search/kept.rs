@@ -40,8 +40,8 @@ pub(super) fn engine(
         return Ok(engine);
     }
     // The gap model would have to be fitted to every term.
-    let is_worth_keeping =
-        model.reads_every_term() || (model != Model::Gap && kept.count(scoring) >= SEARCHES_TO_KEEP);
+    let is_worth_keeping = model.reads_every_term()
+        || (model != Model::Gap && kept.count(scoring) >= SEARCHES_TO_KEEP && !view.has_stored_postings());
     let room = if is_worth_keeping { kept.room(view, context)? } else { 0 };
     let engine = Arc::new(Engine::new(model, bm25, (room == 0).then_some(queries), view, context)?);
     if room > 0 {

@@ -72,24 +72,24 @@ pub struct Search {
     pub qrels: Option<Source>,
 
     /// With --qrels, give a row for each query in place of the means
-    #[arg(long, requires = "qrels")]
+    #[arg(long, requires = "qrels", conflicts_with_all = ["show", "snippets"])]
     pub per_query: bool,
 
     /// What the grades in --qrels are worth [default: gains, but binary in Cranfield's layout]
-    #[arg(long, value_name = "NAME", requires = "qrels")]
+    #[arg(long, value_name = "NAME", requires = "qrels", conflicts_with_all = ["show", "snippets"])]
     pub grades: Option<Grades>,
 
     /// The part or column of --queries that is the query, such as desc; repeat to join several [default: a
     /// TREC topic's title, or else the text]
-    #[arg(long, value_name = "FIELD", requires = "queries")]
+    #[arg(long, value_name = "FIELD", requires = "queries", conflicts_with_all = ["query", "like", "relevant"])]
     pub query_field: Vec<String>,
 
     /// How to name the queries of --queries [default: file, but position for SMART topics such as Cranfield's]
-    #[arg(long, value_name = "NAME", requires = "queries")]
+    #[arg(long, value_name = "NAME", requires = "queries", conflicts_with_all = ["query", "like", "relevant"])]
     pub query_ids: Option<QueryIds>,
 
     /// Give each hit its best passage with --queries too
-    #[arg(long, requires = "queries")]
+    #[arg(long, requires = "queries", conflicts_with_all = ["query", "like", "relevant"])]
     pub snippets: bool,
 
     /// For bm25, how slowly further uses of a word stop counting [default: 1.5]
@@ -206,14 +206,6 @@ impl Analysis for Search {
             }
             None => self.list(&runs[0], &queries, &fields, view, &labels, context)?,
         };
-        // Not a refusal, since Python and the page ask for the run file of a result that they already show.
-        if context.products.contains(&RUN)
-            && (self.qrels.is_some() || self.snippets || !self.show.show.is_empty())
-        {
-            context.note(
-                "a run file holds only hits; save a table for what --qrels, --show or --snippets gives",
-            );
-        }
         outcome.with_product(RUN, context, || hits::run_file(&runs[0], &queries, &labels))
     }
 }
