@@ -1,6 +1,7 @@
 """Time every command at each size, on odd shapes, and through each front, and print three Markdown tables."""
 
 import argparse
+import subprocess
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -36,6 +37,8 @@ ODD = {
 }
 # A job that takes longer is run only once.
 REPEATED_UNDER = 0.3
+# A job that takes longer is all analysis, which the fronts share, and is timed only as a command.
+FRONTS_UNDER = 10
 
 bench = Bench()
 
@@ -46,13 +49,15 @@ def seconds(name: str, on: Input, front: Front = fronts.command_line) -> float |
     text = shapes.made(bench, on.shape, on.millions)
     word = "发现" if on.shape is shapes.chinese else "house"
     options = on.adapt(jobs.usual(word, bench.index(shapes.made(bench, shapes.brown, 1)))).get(name)
-    if options is None or (name == "index" and front is not fronts.command_line):
+    if options is None:
         return ""
     corpus = text if name == "index" else bench.index(text)
     try:
         first = front(bench, corpus, name, options)
     except fronts.Refused as refusal:
         return "refused" if refusal.applies else ""
+    except subprocess.TimeoutExpired:
+        return f"over {fronts.LONGEST} s"
     return min(
         [first, *(front(bench, corpus, name, options) for _ in range(2 if first < REPEATED_UNDER else 0))]
     )
@@ -87,13 +92,16 @@ def odd(names: list[str]) -> Iterator[Row]:
 
 
 def other_fronts(names: list[str]) -> Iterator[Row]:
+    def cell(name: str, size: Input, front: Front) -> str:
+        base = seconds(name, size)
+        return "" if isinstance(base, str) or base > FRONTS_UNDER else ratio(seconds(name, size, front), base)
+
     others = {"Python": fronts.python, "Page": fronts.page}
     yield ["Command", *(f"{front}, {size}" for front in others for size in SIZES)]
     for name in (name for name in names if name != "index"):
-        pairs = ((front, size) for front in others.values() for size in SIZES.values())
         yield [
             f"`{name}`",
-            *(ratio(seconds(name, size, front), seconds(name, size)) for front, size in pairs),
+            *(cell(name, size, front) for front in others.values() for size in SIZES.values()),
         ]
 
 

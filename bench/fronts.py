@@ -14,6 +14,7 @@ from jobs import Options, flags
 
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 WRONG_USAGE = 2
+LONGEST = 150
 
 
 class Refused(Exception):
@@ -30,7 +31,7 @@ def command_line(bench: Bench, corpus: Path, name: str, options: Options) -> flo
     files = [f"--output={bench.work / output}"] if output else []
     start = time.perf_counter()
     command = [str(bench.binary), name, str(corpus), *flags(options), *files]
-    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=LONGEST)
     if done.returncode in (1, WRONG_USAGE):
         raise Refused(done.returncode, done.stderr)
     done.check_returncode()

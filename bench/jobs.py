@@ -59,6 +59,7 @@ def as_they_are(jobs: dict[str, Options]) -> dict[str, Options]:
 
 def for_one_text(jobs: dict[str, Options]) -> dict[str, Options]:
     kept = {name: options for name, options in jobs.items() if name not in NEED_FIELDS}
+    kept["calibrate"] = {"unit": "id"}
     return {
         name: {**options, "segment": "500"} if name in NEED_DOCUMENTS else options
         for name, options in kept.items()
