@@ -87,8 +87,10 @@ impl Container {
 
     fn table(&self, entry: &SectionEntry) -> Option<Table> {
         let blocks: Vec<Block> = bytemuck::pod_collect_to_vec(self.checked(&entry.table)?);
-        let mut start = 0;
+        // Blocks do not overlap, so a small file cannot claim a vast section by naming one many times.
+        let (mut start, mut room) = (0, self.map.len() as u64);
         for block in &blocks {
+            room = room.checked_sub(block.stored_bytes)?;
             let length = block.end.checked_sub(start)?;
             let fits = match entry.codec {
                 Codec::Plain => length == block.stored_bytes,

@@ -38,7 +38,13 @@ fn cached<T>(cell: &OnceLock<T>, load: impl FnOnce() -> Result<T, Error>) -> Res
 
 impl Shard {
     pub fn open(file: &File, path: &Path) -> Result<Self, Error> {
-        let (container, description) = Container::open(file, path)?;
+        let (container, description) = Container::open::<Description>(file, path)?;
+        // Arrays of these sizes are made before any section is read. A token takes at least a bit.
+        let records = container.section(layout::DOCUMENTS)?.len() / size_of::<DocumentRecord>() as u64;
+        let token_bytes = container.section(&LayerSections::of(layout::FORM).ids)?.len();
+        if u64::from(description.documents) != records || description.tokens / 8 > token_bytes {
+            return Err(container.damaged("its directory does not fit its contents"));
+        }
         let (documents, forms) = Default::default();
         Ok(Self { container, description, documents, forms })
     }
