@@ -2,6 +2,20 @@
 //!
 //! A [`Builder`] turns documents into an [`Index`]. A [`View`] says which parts of an index are the
 //! documents of an analysis and what its terms are, and a [`Reader`] yields their [`Occurrence`]s.
+//!
+//! ```
+//! use lexburst_index::{Builder, Parts, Selection, Silent, TermRules, View};
+//! use lexburst_read::{Input, ReadOptions, read};
+//!
+//! let input = Input::Bytes { name: "sea.txt".into(), bytes: b"The sea, the sea!".as_slice().into() };
+//! let documents = read(&[input], &ReadOptions::default())?;
+//! let index = Builder::default().temporary(documents, Parts::ALL, &Silent)?.index;
+//! let view = View::new(&index, &Selection::default(), &TermRules::default(), &Silent, &mut Vec::new())?;
+//! let mut found = Vec::new();
+//! view.reader().occurrences(0, |one| found.push((view.vocabulary().name(one.term), one.position)))?;
+//! assert_eq!(found, [("the", 1), ("sea", 2), ("the", 3), ("sea", 4)]);
+//! # Ok::<(), lexburst_index::Error>(())
+//! ```
 
 mod build;
 mod error;

@@ -133,7 +133,7 @@ impl Strings {
         self.ends.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, number: u32) -> &str {
         let (text, range) = self.located(number);
         &text[range]

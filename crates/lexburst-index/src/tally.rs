@@ -1,4 +1,4 @@
-//! One document's counts of some numbered things: forms, or the terms of a search.
+//! One document's counts of some numbered things: forms, terms, or places in a list of terms.
 
 /// A document opens with so many tokens, which is about the length of a title.
 pub(crate) const OPENING_TOKENS: usize = 10;
@@ -23,6 +23,11 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
+    /// For the numbers below `limit`.
+    pub fn new(limit: usize) -> Self {
+        Self { counts: vec![0; limit], met: vec![0; limit + 1], distinct: 0, opened: 0 }
+    }
+
     /// Makes room for the numbers below `limit`.
     pub fn grow(&mut self, limit: usize) {
         self.counts.resize(limit, 0);
@@ -30,7 +35,7 @@ impl Tally {
     }
 
     /// Counts the document's next `numbers`, without a branch, which could not be predicted.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, numbers: &[u32], are_opening: bool) {
         let (counts, met, mut distinct) = (&mut self.counts[..], &mut self.met[..], self.distinct);
         for &number in numbers {
@@ -47,7 +52,7 @@ impl Tally {
 
     /// Ends the document, and gives its numbers in order of first use. They must all be taken.
     #[inline]
-    pub fn drain(&mut self) -> impl Iterator<Item = (u32, Uses)> {
+    pub fn drain(&mut self) -> impl ExactSizeIterator<Item = (u32, Uses)> {
         let Self { counts, met, distinct, opened } = self;
         let opened = std::mem::take(opened);
         met[..std::mem::take(distinct)].iter().enumerate().map(move |(order, &number)| {

@@ -2,6 +2,14 @@
 //!
 //! A [`Tokenizer`] finds where the tokens of a text lie and what [`Breaks`] part them. [`fold`] or
 //! [`normalize`] then turns each distinct spelling into a term.
+//!
+//! ```
+//! use lexburst_text::{Tokenizer, fold, stop_list};
+//!
+//! let stop = stop_list("english").unwrap();
+//! let terms = Tokenizer::Words.words("The ÉCLAIRS of Paris!").map(fold);
+//! assert_eq!(Vec::from_iter(terms.filter(|term| !stop.contains(&&**term))), ["éclairs", "paris"]);
+//! ```
 
 mod breaks;
 mod class;

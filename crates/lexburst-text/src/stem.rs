@@ -35,7 +35,8 @@ impl Stemmer {
     /// The stem of a word, which can be empty: Porter's takes all of *s* for an ending.
     /// It has capitals in the places where the word has them.
     pub fn stem(self, word: &str) -> Cow<'_, str> {
-        if !word.chars().any(char::is_uppercase) {
+        let is_small_ascii = word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+        if is_small_ascii || !word.chars().any(char::is_uppercase) {
             return self.stem_lower_case(word);
         }
         let lower = word.to_lowercase();
@@ -50,12 +51,25 @@ impl Stemmer {
 
     fn stem_lower_case(self, word: &str) -> Cow<'_, str> {
         match self.0 {
+            Rules::Snowball(Algorithm::English) if !has_english_affix(word) => word.into(),
             Rules::Snowball(algorithm) => frostem::Stemmer::new(algorithm).stem(word),
             Rules::PorterMartin => porter_martin(word),
             Rules::Krovetz => crate::krovetz::stem(word),
             Rules::None => word.into(),
         }
     }
+}
+
+/// Whether any rule of Snowball's English might apply. Most of a large vocabulary is names, numbers and
+/// codes, and this turns them away far sooner than the stemmer does.
+fn has_english_affix(word: &str) -> bool {
+    const ENDINGS: [&[u8; 2]; 16] = [
+        b"al", b"ci", b"ed", b"er", b"gi", b"ic", b"li", b"ll", b"ng", b"nt", b"on", b"or", b"sm", b"st",
+        b"ti", b"ul",
+    ];
+    word.starts_with('\'')
+        || word.ends_with(['e', 's', 'y', '\''])
+        || word.as_bytes().last_chunk().is_some_and(|end| ENDINGS.contains(&end))
 }
 
 /// Porter's program leaves words of one or two letters alone, and its step 2 has two rules that his
@@ -117,5 +131,25 @@ impl fmt::Display for Stemmer {
 impl From<Stemmer> for String {
     fn from(stemmer: Stemmer) -> Self {
         stemmer.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_with_no_english_affix_is_its_own_stem() {
+        let stemmer = frostem::Stemmer::new(Algorithm::English);
+        let letters = || ('a'..='z').chain(['\'', '1', 'é']);
+        let endings = Vec::from_iter(letters().flat_map(|a| letters().map(move |b| format!("{a}{b}"))));
+        let starts =
+            ["", "y", "sk", "generat", "consideration", "nationaliz", "biologi", "hopef", "rationali"];
+        let made =
+            starts.into_iter().flat_map(|start| endings.iter().map(move |end| format!("{start}{end}")));
+        for word in made.chain(include_str!("../data/kstem-words.txt").split_whitespace().map(str::to_owned))
+        {
+            assert!(has_english_affix(&word) || stemmer.stem(&word) == word, "{word}");
+        }
     }
 }

@@ -34,6 +34,7 @@ pub struct Token {
 
 impl Token {
     /// The token's bytes in its text.
+    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

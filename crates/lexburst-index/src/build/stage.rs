@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::turn::Turn;
-use crate::file::{Destination, is_partial, partial_names, read_record, starts_as_container, write_record};
+use crate::file::{Destination, is_partial, partial_names, read_record, write_record};
 use crate::manifest::{open_shard, shard_name};
 use crate::shard::Shard;
 
@@ -158,7 +158,7 @@ impl Drop for Stage {
     }
 }
 
-/// Removes a run's file, or its folder. The lock goes last, since it tells the folder from a user's.
+/// Removes a run's folder. The lock goes last, since it tells the folder from a user's.
 fn remove(work: &Path) {
     let remove = |path: &Path| _ = fs::remove_dir_all(path).or_else(|_| fs::remove_file(path));
     let entries = fs::read_dir(work).into_iter().flatten().flatten();
@@ -166,20 +166,15 @@ fn remove(work: &Path) {
     remove(work);
 }
 
-/// What runs on the same index left that are no longer alive, each now locked. Earlier releases left a
-/// file, which is its own lock.
+/// The folders of runs on the same index that are no longer alive, each now locked.
 fn abandoned(parent: &Path, prefix: &str) -> io::Result<Vec<(PathBuf, File)>> {
     let lock = |entry: fs::DirEntry| {
-        let path = is_partial(&entry.file_name(), prefix).then(|| entry.path())?;
-        let found = entry.metadata().ok()?;
+        let is_named = is_partial(&entry.file_name(), prefix) && entry.file_type().ok()?.is_dir();
+        let path = is_named.then(|| entry.path())?;
         // A name alone does not show that this is not the user's.
-        let (lock, is_ours) = if found.is_dir() {
-            (path.join(LOCK), path.join(LOCK).is_file() || fs::read_dir(&path).ok()?.next().is_none())
-        } else {
-            (path.clone(), found.is_file() && (found.len() == 0 || starts_as_container(&path)))
-        };
-        let lock =
-            is_ours.then(|| File::options().write(true).create(true).truncate(false).open(lock))?.ok()?;
+        let is_ours = path.join(LOCK).is_file() || fs::read_dir(&path).ok()?.next().is_none();
+        let open = || File::options().write(true).create(true).truncate(false).open(path.join(LOCK));
+        let lock = is_ours.then(open)?.ok()?;
         lock.try_lock().is_ok().then_some((path, lock))
     };
     Ok(fs::read_dir(parent)?.flatten().filter_map(lock).collect())

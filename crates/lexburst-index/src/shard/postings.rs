@@ -115,8 +115,12 @@ impl PostingsReader<'_> {
         list: Range<u64>,
     ) -> Result<impl Iterator<Item = (u32, Uses)>, Error> {
         let postings = self.postings.read(list)?;
-        // Documents ascend, but a file that only claims so must not lead outside the batch.
-        if postings.iter().any(|&posting| Posting(posting).document() >= batch.documents.len() as u32) {
+        if postings
+            .iter()
+            .copied()
+            .reduce(u32::max)
+            .is_some_and(|last| Posting(last).document() >= batch.documents.len() as u32)
+        {
             return Err(self.shard.container.damaged_in(layout::USES));
         }
         Ok(postings.iter().map(|&posting| (Posting(posting).document(), Posting(posting).uses())))

@@ -10,9 +10,9 @@ use foldhash::fast::{FixedState, RandomState};
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use super::TermRules;
 use super::phrases::Phrases;
 use super::slot::Slot;
+use super::{NgramSizes, TermRules};
 use crate::strings::Strings;
 use crate::{Error, Progress, View};
 
@@ -33,6 +33,8 @@ pub(super) struct Ngrams {
     /// In order of node, and so the shortest first.
     names: Strings,
     too_short: usize,
+    /// How often each was met. That is its count as a term, unless it may have ended in a stop word.
+    counts: Vec<u32>,
 }
 
 impl Ngrams {
@@ -52,10 +54,12 @@ impl Ngrams {
                 return Err(Error::TooMany("distinct n-grams", i32::MAX as usize));
             }
             // Words are numbered by their text, so this leaves the names all but sorted.
-            extensions.par_sort_unstable_by_key(|&(start, last)| u64::from(start) << 32 | u64::from(last));
+            extensions
+                .par_sort_unstable_by_key(|&((start, last), _)| u64::from(start) << 32 | u64::from(last));
             phrases.reserve(extensions.len());
-            extensions.iter().for_each(|&(start, last)| _ = phrases.add_child(start, Slot(last)));
-            for (start, last) in extensions {
+            extensions.iter().for_each(|&((start, last), _)| _ = phrases.add_child(start, Slot(last)));
+            ngrams.counts.extend(extensions.iter().map(|&(_, count)| count));
+            for ((start, last), _) in extensions {
                 let start = match start.checked_sub(ngrams.first_node) {
                     Some(shorter) => ngrams.names.get(shorter),
                     None => words.get(start),
@@ -74,6 +78,48 @@ impl Ngrams {
     /// The node and name of each that has a wanted length.
     pub fn wanted(&self) -> impl ExactSizeIterator<Item = (u32, &str)> {
         (self.first_node..u32::MAX).zip(self.names.iter()).skip(self.too_short)
+    }
+
+    /// The count in `view` of each of so many `terms`, which are the values of `phrases`, if finding the
+    /// n-grams has shown it. That spares a pass in which every one would be looked up.
+    pub fn term_counts(
+        &self,
+        view: &View,
+        rules: &TermRules,
+        (phrases, terms): (&Phrases, usize),
+        progress: &dyn Progress,
+    ) -> Result<Option<Vec<u64>>, Error> {
+        let (items, NgramSizes { shortest, longest }) = (&view.shared.items, rules.ngrams);
+        let stops_words = || items.of_entry.iter().flatten().any(|&word| items.mapped_alone(word).stopped());
+        if longest == 1
+            || !rules.named.is_empty()
+            || items.depend_on_context()
+            || (shortest.max(2) < longest && stops_words())
+            || self.counts.contains(&u32::MAX)
+        {
+            return Ok(None);
+        }
+        let mut words = Vec::new();
+        if shortest == 1 {
+            progress.begin("Counting words", Some(view.tokens()));
+            words = view.scan(
+                progress,
+                || vec![0; items.names.len()],
+                |counts, reader, document| {
+                    let run = reader.items(document, false)?;
+                    run.iter().for_each(|slot| counts[slot.item() as usize] += u64::from(!slot.stopped()));
+                    Ok(())
+                },
+            )?;
+        }
+        let mut counts = vec![0; terms];
+        let ngrams = (self.first_node..).zip(self.counts.iter().map(|&count| count.into()));
+        for (node, count) in words.into_iter().flat_map(|counts| (0..).zip(counts)).chain(ngrams) {
+            if let Some(total) = counts.get_mut(phrases.value(node) as usize) {
+                *total += count;
+            }
+        }
+        Ok(Some(counts))
     }
 }
 
@@ -134,7 +180,7 @@ fn common_extensions(
     phrases: &Phrases,
     length: usize,
     progress: &dyn Progress,
-) -> Result<Vec<Extension>, Error> {
+) -> Result<Vec<(Extension, u32)>, Error> {
     let min_count = u32::try_from(rules.min_count).unwrap_or(u32::MAX);
     // The rest is for what the tables yield, which is gathered while they are still there.
     let most_bytes = usize::try_from(rules.memory.for_a_pass(0) * 2 / 3).unwrap_or(usize::MAX);
@@ -151,9 +197,7 @@ fn common_extensions(
         let counted = counts.range();
         for table in counts.tables {
             let table = table.into_inner().unwrap_or_else(PoisonError::into_inner);
-            common.extend(
-                table.into_iter().filter_map(|(extension, count)| (count >= min_count).then_some(extension)),
-            );
+            common.extend(table.into_iter().filter(|&(_, count)| count >= min_count));
         }
         tables = counted.end..TABLES.min(counted.end + counted.len());
     }

@@ -67,8 +67,12 @@ impl AsRef<str> for Candidate<'_> {
 }
 
 impl Vocabulary {
-    /// The vocabulary of a view that so far has only its items.
-    pub(crate) fn new(view: &View, rules: &TermRules, progress: &dyn Progress) -> Result<Self, Error> {
+    /// The vocabulary of a view that so far has only its items, and its terms' counts if they came to light.
+    pub(crate) fn new(
+        view: &View,
+        rules: &TermRules,
+        progress: &dyn Progress,
+    ) -> Result<(Self, Option<Vec<u64>>), Error> {
         let items = &view.shared.items;
         let mut phrases = Phrases::new(items.names.len());
         let sizes = rules.only.is_none().then_some(rules.ngrams);
@@ -77,10 +81,10 @@ impl Vocabulary {
             // The terms are just the items, whose names need no second copy.
             (0..items.names.len() as u32).for_each(|item| phrases.set(item, item));
             let (names, of_entry) = (items.names.clone(), terms_of_entries(items, &phrases));
-            return Ok(Self { names, of_entry, phrases, sizes, ..Self::default() });
+            return Ok((Self { names, of_entry, phrases, sizes, ..Self::default() }, None));
         }
         let found = |node, name| Candidate { name, node: Some(node), typed_phrase: false };
-        let ngrams;
+        let mut ngrams = None;
         let mut candidates = Vec::new();
         if let Some(list) = &rules.only {
             let entries = items.entries_of(list);
@@ -90,7 +94,7 @@ impl Vocabulary {
             if rules.ngrams.shortest == 1 {
                 candidates.extend((0..).zip(items.names.iter()).map(|(item, name)| found(item, name.into())));
             }
-            ngrams = Ngrams::add(view, rules, &mut phrases, progress)?;
+            let ngrams = ngrams.insert(Ngrams::add(view, rules, &mut phrases, progress)?);
             candidates.reserve_exact(ngrams.wanted().len() + rules.named.len());
             candidates.extend(ngrams.wanted().map(|(node, name)| found(node, name.into())));
         }
@@ -129,7 +133,10 @@ impl Vocabulary {
         only_named.sort_unstable();
         let named = named.iter().copied().filter(|term| is_only_named.remove(term).is_some()).collect();
         let of_entry = terms_of_entries(items, &phrases);
-        Ok(Self { names: Arc::new(names), of_entry, phrases, named, only_named, sizes, bags: None })
+        drop(candidates);
+        let counts = ngrams.map(|ngrams| ngrams.term_counts(view, rules, (&phrases, names.len()), progress));
+        let counts = counts.transpose()?.flatten();
+        Ok((Self { names: Arc::new(names), of_entry, phrases, named, only_named, sizes, bags: None }, counts))
     }
 
     pub(crate) fn counted(CountedTerms { names, named, only_named, bags, .. }: CountedTerms) -> Self {

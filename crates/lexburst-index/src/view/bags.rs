@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::View;
+use crate::tally::Tally;
 use crate::{Error, Progress};
 
 /// A term and its count.
@@ -65,18 +66,12 @@ impl View {
         let terms = self.vocabulary().len();
         let states = self.scan(
             progress,
-            || (vec![0u32; terms], vec![0u32; terms + 1], Vec::new()),
-            |(counts, seen, blocks), reader, document| {
-                let mut distinct = 0;
-                reader.occurrences(document, |occurrence| {
-                    // Without a branch, which would be mispredicted for every other token.
-                    seen[distinct] = occurrence.term;
-                    distinct += usize::from(counts[occurrence.term as usize] == 0);
-                    counts[occurrence.term as usize] += 1;
-                })?;
-                let block = with_room(blocks, distinct);
-                let cell = |&term: &u32| (term, std::mem::take(&mut counts[term as usize]));
-                block.cells.extend(seen[..distinct].iter().map(cell));
+            || (Tally::new(terms), Vec::new()),
+            |(tally, blocks), reader, document| {
+                reader.occurrences(document, |found| tally.add(&[found.term], false))?;
+                let cells = tally.drain().map(|(term, uses)| (term, uses.count));
+                let block = with_room(blocks, cells.len());
+                block.cells.extend(cells);
                 block.documents.push(document);
                 block.ends.push(block.cells.len() as u32);
                 Ok(())

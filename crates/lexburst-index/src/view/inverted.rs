@@ -5,8 +5,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::View;
-use super::postings::{Lists, RUNS_A_THREAD};
-use crate::shard::postings::{Batch, PostingsReader};
+use super::postings::{Cell, Postings, Run};
+use crate::shard::postings::{Batch, List, PostingsReader};
 use crate::tally::Uses;
 use crate::terms::NONE;
 use crate::terms::items::Source;
@@ -51,37 +51,57 @@ impl View {
         Ok(Some(totals))
     }
 
-    /// The lists of each run of documents, for a view that [`View::has_stored_postings`].
-    pub(super) fn stored_lists<Value: Fn(Uses) -> f32>(
+    /// [`View::postings`] of a view that [`View::has_stored_postings`].
+    pub(super) fn stored_postings<Value: Fn(Uses) -> f32>(
         &self,
         places: &Places,
         progress: &dyn Progress,
         valuer: impl Fn(u32) -> Value + Sync,
-    ) -> Result<Vec<Lists>, Error> {
-        let mut all = Vec::new();
+    ) -> Result<Postings, Error> {
+        let mut all = Postings::empty(places.len());
         for (number, (first, shard)) in self.index().numbered_shards().enumerate() {
             let wanted = (0..).zip(places.of_entries(number).unwrap_or_default());
             let (forms, place_of_form): (Vec<u32>, Vec<u32>) =
                 wanted.filter(|&(_, &place)| place != NONE).unzip();
-            let invert = |batches: &[Batch]| {
-                let (mut reader, mut lists) = (shard.postings()?, Lists::new(places.len()));
-                for batch in batches {
-                    let sources = first + batch.documents.start..first + batch.documents.end;
-                    let (mut union, tokens) = Union::new(self, sources, &valuer);
-                    let mut found = reader.lists(batch, &forms)?;
-                    found.iter_mut().for_each(|(place, _)| *place = place_of_form[*place] as usize);
-                    found.sort_unstable_by_key(|&(place, _)| place);
-                    for of_term in found.chunk_by(|a, b| a.0 == b.0) {
-                        union.join(of_term, &mut reader, batch, &mut lists)?;
-                    }
-                    progress.step(tokens)?;
-                }
-                Ok(lists)
+            let look_up = |batch| {
+                let mut lists = shard.postings()?.lists(batch, &forms)?;
+                lists.iter_mut().for_each(|(place, _)| *place = place_of_form[*place] as usize);
+                lists.sort_unstable_by_key(|&(place, _)| place);
+                Ok((batch, lists))
             };
             let batches = shard.batches()?;
-            let run = batches.len().div_ceil(RUNS_A_THREAD * rayon::current_num_threads()).max(1);
-            let runs: Result<Vec<_>, Error> = batches.par_chunks(run).with_max_len(1).map(invert).collect();
-            all.extend(runs?);
+            let found: Vec<(&Batch, Vec<List>)> =
+                batches.par_iter().map(look_up).collect::<Result<_, Error>>()?;
+
+            // Each batch fills a part of one block, with room for all that its lists hold.
+            let room = |lists: &[List]| lists.iter().map(|(_, list)| (list.end - list.start) as usize).sum();
+            let mut block = vec![(0, 0.0); found.iter().map(|(_, lists)| -> usize { room(lists) }).sum()];
+            let (mut rest, mut start) = (&mut block[..], 0);
+            let parts = found.into_iter().map(|(batch, lists)| {
+                let part;
+                (part, rest) = std::mem::take(&mut rest).split_at_mut(room(&lists));
+                start += part.len();
+                (batch, lists, start - part.len(), part)
+            });
+            let fill = |(batch, lists, start, part): (&Batch, Vec<List>, usize, &mut [Cell])| {
+                let sources = first + batch.documents.start..first + batch.documents.end;
+                let (mut union, tokens) = Union::new(self, sources, &valuer);
+                let (mut reader, mut runs, mut filled) = (shard.postings()?, Vec::new(), 0);
+                for of_term in lists.chunk_by(|a, b| a.0 == b.0) {
+                    union.add(of_term, &mut reader, batch)?;
+                    let (documents, count) = union.drain(&mut part[filled..]);
+                    runs.push(Run {
+                        place: of_term[0].0,
+                        cells: start + filled..start + filled + documents,
+                        count,
+                    });
+                    filled += documents;
+                }
+                progress.step(tokens).map(|()| runs)
+            };
+            let parts = Vec::from_iter(parts).into_par_iter().with_max_len(1);
+            let runs: Vec<Vec<Run>> = parts.map(fill).collect::<Result<_, _>>()?;
+            all.add(block, runs.into_iter().flatten());
         }
         Ok(all)
     }
@@ -115,18 +135,10 @@ impl<Value: Fn(Uses) -> f32> Union<Value> {
         (Self { documents, uses, marks, marked_words }, tokens)
     }
 
-    /// Adds to `lists` what the stored lists `of_term` hold, which all have its place.
-    fn join(
-        &mut self,
-        of_term: &[(usize, Range<u64>)],
-        reader: &mut PostingsReader,
-        batch: &Batch,
-        lists: &mut Lists,
-    ) -> Result<(), Error> {
+    fn add(&mut self, lists: &[List], reader: &mut PostingsReader, batch: &Batch) -> Result<(), Error> {
         let (uses, marks, marked_words) =
             (&mut self.uses[..], &mut self.marks[..], &mut self.marked_words[..]);
-        let mut most = 0;
-        for (_, list) in of_term {
+        for (_, list) in lists {
             for (document, more) in reader.read(batch, list.clone())? {
                 let (document, known) = (document as usize, &mut uses[document as usize]);
                 *known =
@@ -134,21 +146,26 @@ impl<Value: Fn(Uses) -> f32> Union<Value> {
                 marks[document / 64] |= 1 << (document % 64);
                 marked_words[document / (64 * 64)] |= 1 << (document / 64 % 64);
             }
-            most += (list.end - list.start) as usize;
         }
-        let list = lists.of(of_term[0].0 as u32);
-        list.postings.reserve(most.min(uses.len()));
-        for (high, words) in marked_words.iter_mut().enumerate() {
+        Ok(())
+    }
+
+    /// Moves what was added to the start of `out`, and gives the number of documents and of uses.
+    fn drain(&mut self, out: &mut [Cell]) -> (usize, u64) {
+        let (uses, marks, documents) = (&mut self.uses[..], &mut self.marks[..], &self.documents[..]);
+        let (mut filled, mut count) = (0, 0);
+        for (high, words) in self.marked_words.iter_mut().enumerate() {
             for word in take_ones(words, high) {
                 for place in take_ones(&mut marks[word], word) {
                     let uses = std::mem::replace(&mut uses[place], Self::UNUSED);
-                    if let Some((document, value)) = &self.documents[place] {
-                        list.push(*document, value(uses), uses);
+                    if let Some((document, value)) = &documents[place] {
+                        out[filled] = (*document, value(uses));
+                        (filled, count) = (filled + 1, count + u64::from(uses.count));
                     }
                 }
             }
         }
-        Ok(())
+        (filled, count)
     }
 }
 

@@ -137,7 +137,9 @@ impl View {
         }
         view = view.with_units(notes)?;
         if !rules.no_terms {
-            view.vocabulary = Arc::new(Vocabulary::new(&view, rules, progress)?);
+            let (vocabulary, counts) = Vocabulary::new(&view, rules, progress)?;
+            view.vocabulary = Arc::new(vocabulary);
+            counts.into_iter().for_each(|counts| view.keep_counts(counts));
         }
         Ok(view)
     }

@@ -10,49 +10,78 @@ use crate::terms::NONE;
 use crate::{Error, Progress};
 
 /// Each thread takes about so many runs of documents, so that none waits long for the last.
-pub(super) const RUNS_A_THREAD: usize = 3;
+const RUNS_A_THREAD: usize = 3;
 
-/// The documents that hold one term.
-#[derive(Clone, Debug, Default)]
+/// A document, with the value of a term in it.
+pub(super) type Cell = (u32, f32);
+
+/// For each of some terms, known by their places in a list, the documents that hold it.
+#[derive(Debug)]
 pub struct Postings {
-    /// Each document with a value, in order. No run is empty, and where they end means nothing.
-    pub runs: Vec<Vec<(u32, f32)>>,
-    /// How often the term occurs in them all.
+    /// Memory comes sooner in a few long blocks than in a list for each term.
+    blocks: Vec<Vec<Cell>>,
+    /// For each term, its runs: a block, and a part of it that is not empty.
+    runs: Vec<Vec<(usize, Range<usize>)>>,
+    counts: Vec<u64>,
+}
+
+/// Some of a term's documents.
+pub(super) struct Run {
+    pub place: usize,
+    pub cells: Range<usize>,
+    /// The term's uses in them.
     pub count: u64,
 }
 
 impl Postings {
-    /// How many documents hold the term.
-    pub fn documents(&self) -> u64 {
-        self.runs.iter().map(|run| run.len() as u64).sum()
-    }
-}
-
-/// The postings of each term, by its place, in one run of documents.
-pub(super) struct Lists(Vec<List>);
-
-#[derive(Clone, Default)]
-pub(super) struct List {
-    pub postings: Vec<(u32, f32)>,
-    count: u64,
-}
-
-impl Lists {
-    pub fn new(terms: usize) -> Self {
-        Self(vec![List::default(); terms])
+    /// The postings that are in `lists`, in each of which a term counts as used once in a document.
+    pub fn of(lists: Vec<Vec<Cell>>) -> Self {
+        let mut all = Self::empty(lists.len());
+        lists.into_iter().enumerate().for_each(|(place, list)| all.add_list(place, list.len() as u64, list));
+        all
     }
 
-    #[inline]
-    pub fn of(&mut self, place: u32) -> &mut List {
-        &mut self.0[place as usize]
+    /// A term's documents with their values, in order. No run is empty, and where they end means nothing.
+    pub fn runs(&self, place: usize) -> impl Iterator<Item = &[Cell]> {
+        self.runs[place].iter().map(|(block, cells)| &self.blocks[*block][cells.clone()])
     }
-}
 
-impl List {
-    #[inline]
-    pub fn push(&mut self, document: u32, value: f32, uses: Uses) {
-        self.postings.push((document, value));
-        self.count += u64::from(uses.count);
+    /// How many documents hold a term.
+    pub fn documents(&self, place: usize) -> u64 {
+        self.runs[place].iter().map(|(_, cells)| cells.len() as u64).sum()
+    }
+
+    /// How often a term occurs in them all.
+    pub fn count(&self, place: usize) -> u64 {
+        self.counts[place]
+    }
+
+    /// Multiplies each value by the `factor` for its term's place and its document.
+    pub fn scale(&mut self, factor: impl Fn(usize, u32) -> f32) {
+        for (place, runs) in self.runs.iter().enumerate() {
+            for (block, cells) in runs {
+                let cells = self.blocks[*block][cells.clone()].iter_mut();
+                cells.for_each(|(document, value)| *value *= factor(place, *document));
+            }
+        }
+    }
+
+    pub(super) fn empty(terms: usize) -> Self {
+        Self { blocks: Vec::new(), runs: vec![Vec::new(); terms], counts: vec![0; terms] }
+    }
+
+    /// Adds later documents: a block, and the runs that lie in it.
+    pub(super) fn add(&mut self, block: Vec<Cell>, runs: impl IntoIterator<Item = Run>) {
+        for Run { place, cells, count } in runs.into_iter().filter(|run| !run.cells.is_empty()) {
+            self.runs[place].push((self.blocks.len(), cells));
+            self.counts[place] += count;
+        }
+        self.blocks.extend((!block.is_empty()).then_some(block));
+    }
+
+    fn add_list(&mut self, place: usize, count: u64, list: Vec<Cell>) {
+        let cells = 0..list.len();
+        self.add(list, [Run { place, cells, count }]);
     }
 }
 
@@ -64,33 +93,24 @@ impl View {
         terms: &[u32],
         progress: &dyn Progress,
         valuer: impl Fn(u32) -> Value + Sync,
-    ) -> Result<Vec<Postings>, Error> {
+    ) -> Result<Postings, Error> {
         let places = Places::in_tables(self, terms.iter().copied());
-        let runs = match terms {
-            [] => Vec::new(),
-            _ if self.has_stored_postings() => self.stored_lists(&places, progress, valuer)?,
-            _ => self.counted_lists(&places, progress, valuer)?,
-        };
-        let mut all = vec![Postings::default(); terms.len()];
-        for Lists(lists) in runs {
-            for (postings, list) in all.iter_mut().zip(lists).filter(|(_, list)| list.count > 0) {
-                postings.runs.push(list.postings);
-                postings.count += list.count;
-            }
+        match terms {
+            [] => Ok(Postings::empty(0)),
+            _ if self.has_stored_postings() => self.stored_postings(&places, progress, valuer),
+            _ => self.counted_postings(&places, progress, valuer),
         }
-        Ok(all)
     }
 
-    fn counted_lists<Value: Fn(Uses) -> f32>(
+    fn counted_postings<Value: Fn(Uses) -> f32>(
         &self,
         places: &Places,
         progress: &dyn Progress,
         valuer: impl Fn(u32) -> Value + Sync,
-    ) -> Result<Vec<Lists>, Error> {
+    ) -> Result<Postings, Error> {
         let invert = |shares: &[(Range<u32>, u64)]| {
             let (mut reader, mut tally, mut lists) =
-                (self.reader(), Tally::default(), Lists::new(places.len()));
-            tally.grow(places.len());
+                (self.reader(), Tally::new(places.len()), vec![(Vec::new(), 0); places.len()]);
             let mut wanted = [0; PLACED_USES];
             for (documents, tokens) in shares {
                 for document in documents.clone() {
@@ -101,7 +121,11 @@ impl View {
                         tally.add(sift(&places[opening..], &mut wanted), false);
                     })?;
                     let value = valuer(document);
-                    tally.drain().for_each(|(place, uses)| lists.of(place).push(document, value(uses), uses));
+                    for (place, uses) in tally.drain() {
+                        let (list, count) = &mut lists[place as usize];
+                        list.push((document, value(uses)));
+                        *count += u64::from(uses.count);
+                    }
                 }
                 progress.step(*tokens)?;
             }
@@ -109,7 +133,12 @@ impl View {
         };
         let shares = self.shares();
         let run = shares.len().div_ceil(RUNS_A_THREAD * rayon::current_num_threads()).max(1);
-        shares.par_chunks(run).with_max_len(1).map(invert).collect()
+        let runs: Result<Vec<_>, Error> = shares.par_chunks(run).with_max_len(1).map(invert).collect();
+        let mut all = Postings::empty(places.len());
+        for lists in runs? {
+            lists.into_iter().enumerate().for_each(|(place, (list, count))| all.add_list(place, count, list));
+        }
+        Ok(all)
     }
 }
 

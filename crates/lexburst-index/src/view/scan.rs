@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -64,8 +64,7 @@ impl View {
 
     /// How often each term of the vocabulary occurs. Asking a large view again costs no pass.
     pub fn term_counts(&self, progress: &dyn Progress) -> Result<Vec<u64>, Error> {
-        let last = || self.shared.last_counts.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(Counts(vocabulary, spans, counts)) = &*last()
+        if let Some(Counts(vocabulary, spans, counts)) = &*self.last_counts()
             && Arc::ptr_eq(vocabulary, &self.vocabulary)
             && Arc::ptr_eq(spans, &self.spans)
         {
@@ -84,9 +83,17 @@ impl View {
         let mut counts = tallies.swap_remove(0);
         tallies.iter().for_each(|more| counts.iter_mut().zip(more).for_each(|(count, more)| *count += more));
         if counts.len() as u64 * TOKENS_A_KEPT_COUNT <= self.tokens() {
-            *last() = Some(Counts(self.vocabulary.clone(), self.spans.clone(), counts.clone()));
+            self.keep_counts(counts.clone());
         }
         Ok(counts)
+    }
+
+    pub(super) fn keep_counts(&self, counts: Vec<u64>) {
+        *self.last_counts() = Some(Counts(self.vocabulary.clone(), self.spans.clone(), counts));
+    }
+
+    fn last_counts(&self) -> MutexGuard<'_, Option<Counts>> {
+        self.shared.last_counts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The same text with its long documents cut into pieces for threads to share, and the document of

@@ -30,10 +30,10 @@ fn check(view: &View, step: usize) {
     let value = |document: u32, uses: Uses| (2 * (uses.count + document) + u32::from(uses.opens)) as f32;
     let terms = Vec::from_iter((0..counts.len() as u32).step_by(step));
     let found = view.postings(&terms, &Silent, |document| move |uses| value(document, uses)).unwrap();
-    for (term, postings) in terms.into_iter().map(|term| term as usize).zip(found) {
+    for (place, term) in terms.into_iter().map(|term| term as usize).enumerate() {
         let expected = expected[term].iter().map(|(&document, &uses)| (document, value(document, uses)));
-        assert_eq!(postings.runs.concat(), Vec::from_iter(expected));
-        assert_eq!(postings.count, counts[term]);
+        assert_eq!(Vec::from_iter(found.runs(place)).concat(), Vec::from_iter(expected));
+        assert_eq!(found.count(place), counts[term]);
     }
 }
 
@@ -47,10 +47,13 @@ proptest! {
     ) {
         let stemmed = TermRules { stemmer: "english".parse().ok(), stop_words: strings(&["the"]), ..TermRules::default() };
         let pairs = TermRules { ngrams: "1-2".parse().unwrap(), ..TermRules::default() };
+        let runs = |sizes: &str, rules: &TermRules| TermRules { ngrams: sizes.parse().unwrap(), min_count: 2, ..rules.clone() };
+        let mapped = TermRules { map: vec![("cat".into(), "a a".into())], ..pairs.clone() };
+        let others = [runs("1-3", &pairs), runs("1-2", &stemmed), runs("2-3", &stemmed), runs("3", &stemmed), mapped];
         let (saved, _folder) = saved(&texts, shard_size.map(Size));
         prop_assert!(plain_view(&saved).unwrap().has_stored_postings());
         for index in [saved, index(&records(&texts))] {
-            for rules in [&TermRules::default(), &stemmed, &pairs] {
+            for rules in [&TermRules::default(), &stemmed, &pairs].into_iter().chain(&others) {
                 let view = view(&index, &Selection::default(), rules).unwrap();
                 check(&view, 1);
                 check(&view.subset(&Vec::from_iter((0..view.documents()).step_by(2))), 2);

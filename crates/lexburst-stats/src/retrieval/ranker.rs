@@ -9,17 +9,17 @@ const LOOK_UP_COST: usize = 24;
 const SLACK: f32 = 1.001;
 
 /// One term of a query.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Term<'a> {
     /// What its values are multiplied by; above 0.
     pub weight: f32,
     /// Its documents, ascending, in runs that are not empty. Each value is above 0 and at most 1.
-    pub runs: &'a [Vec<Scored>],
+    pub runs: Vec<&'a [Scored]>,
 }
 
 impl Term<'_> {
     fn documents(&self) -> usize {
-        self.runs.iter().map(Vec::len).sum()
+        self.runs.iter().map(|run| run.len()).sum()
     }
 
     fn value(&self, document: u32) -> Option<f32> {
@@ -98,7 +98,7 @@ impl Ranker {
                 self.sums[document as usize] += term.weight * term.value(document).unwrap_or(0.0);
             }
         } else {
-            for &(document, value) in term.runs.iter().flatten() {
+            for &(document, value) in term.runs.iter().copied().flatten() {
                 let sum = &mut self.sums[document as usize];
                 *sum += term.weight * value * f32::from(*sum > 0.0);
             }
@@ -157,10 +157,10 @@ mod tests {
                 let runs = Vec::from_iter(list.iter().map(postings)).chunks(70).map(<[_]>::to_vec).collect();
                 (2f32.powi(*power), runs)
             }));
-            let mut terms = Vec::from_iter(lists.iter().map(|(weight, runs): &(f32, Vec<_>)| Term { weight: *weight, runs }));
+            let mut terms = Vec::from_iter(lists.iter().map(|(weight, runs): &(f32, Vec<Vec<_>>)| Term { weight: *weight, runs: runs.iter().map(Vec::as_slice).collect() }));
             let mut sums = [0.0; 400];
             for term in &terms {
-                term.runs.iter().flatten().for_each(|&(document, value)| sums[document as usize] += term.weight * value);
+                term.runs.iter().copied().flatten().for_each(|&(document, value)| sums[document as usize] += term.weight * value);
             }
             let mut expected = Vec::from_iter((0..).zip(sums).filter(|&(_, sum): &Scored| sum > 0.0));
             expected.sort_by(|a, b| b.1.total_cmp(&a.1));

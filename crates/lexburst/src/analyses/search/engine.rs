@@ -1,5 +1,7 @@
 //! A model, with the postings that it scores.
 
+use std::sync::{Mutex, PoisonError};
+
 use clap::ValueEnum;
 use lexburst_index::{Occurrence, Postings, Uses, View};
 use lexburst_stats::gap::{GapFit, GapSummary, Prior};
@@ -54,7 +56,7 @@ pub(super) struct Engine {
     documents: usize,
     /// Ascending. The two lists that follow are in their order.
     terms: Vec<u32>,
-    postings: Vec<Postings>,
+    postings: Postings,
     /// What one use in a query is worth.
     weights: Vec<f32>,
     /// For the DCM, with each document's number of occurrences.
@@ -88,11 +90,13 @@ impl Engine {
             Model::Bursts => burst_postings(view, &fits, context)?,
             _ => count_postings(model, bm25, &terms, mean_length, view, context)?,
         };
-        let weight = |(&term, postings): (&u32, &Postings)| {
-            let (holding, documents) = (postings.documents() as f64, documents as f64);
+        let weight = |(place, &term): (usize, &u32)| {
+            let (holding, documents) = (postings.documents(place) as f64, documents as f64);
             let weight = match model {
                 _ if holding == 0.0 => 0.0,
-                Model::Inb2Lead | Model::Inb2 => inb2_weight(postings.count as f64, holding, documents),
+                Model::Inb2Lead | Model::Inb2 => {
+                    inb2_weight(postings.count(place) as f64, holding, documents)
+                }
                 Model::Inl2 => inl2_weight(holding, documents),
                 Model::Bm25 => Idf::Bm25.of(holding, documents),
                 Model::Tfidf | Model::Dcm => Idf::Smooth.of(holding, documents),
@@ -101,13 +105,14 @@ impl Engine {
             };
             weight as f32
         };
-        let weights = terms.iter().zip(&postings).map(weight).collect();
+        let weights = terms.iter().enumerate().map(weight).collect();
         let mut engine = Self { model, documents, terms, postings, weights, urn: None };
         match model {
             Model::Tfidf | Model::Bursts => engine.scale_to_unit_vectors(),
             Model::Dcm => {
                 let lengths = engine.sums(|value, _| value);
-                let distinct: u64 = engine.postings.iter().map(Postings::documents).sum();
+                let distinct: u64 =
+                    (0..engine.terms.len()).map(|place| engine.postings.documents(place)).sum();
                 engine.urn = Some((Urn::fit(&lengths, distinct as f64), lengths));
             }
             _ => {}
@@ -123,8 +128,8 @@ impl Engine {
     /// For each document, the sum of a function of each of its values and that term's weight.
     fn sums(&self, part: impl Fn(f32, f32) -> f32) -> Vec<f64> {
         let mut sums = vec![0.0; self.documents];
-        for (postings, &weight) in self.postings.iter().zip(&self.weights) {
-            for &(document, value) in postings.runs.iter().flatten() {
+        for (place, &weight) in self.weights.iter().enumerate() {
+            for &(document, value) in self.postings.runs(place).flatten() {
                 sums[document as usize] += f64::from(part(value, weight));
             }
         }
@@ -134,11 +139,7 @@ impl Engine {
     fn scale_to_unit_vectors(&mut self) {
         let squares = self.sums(|value, weight| (value * weight).powi(2));
         let scales = Vec::from_iter(squares.iter().map(|square| square.sqrt().recip() as f32));
-        self.postings.par_iter_mut().zip(&self.weights).for_each(|(postings, weight)| {
-            for (document, value) in postings.runs.iter_mut().flatten() {
-                *value *= weight * scales[*document as usize];
-            }
-        });
+        self.postings.scale(|place, document| self.weights[place] * scales[document as usize]);
     }
 
     /// Turns a query's counts into the values that the model gives to a text's.
@@ -147,10 +148,10 @@ impl Engine {
             match (self.model, query.like) {
                 (Model::Tfidf, _) => *value = 1.0 + value.ln(),
                 (Model::Bursts, Some(like)) => {
-                    let own = |run: &Vec<(u32, f32)>| {
+                    let own = |run: &[Scored]| {
                         run.binary_search_by_key(&like, |posting| posting.0).ok().map(|at| run[at].1)
                     };
-                    *value = self.postings[self.place(*term)].runs.iter().find_map(own).unwrap_or(0.0);
+                    *value = self.postings.runs(self.place(*term)).find_map(own).unwrap_or(0.0);
                 }
                 _ => {}
             }
@@ -175,19 +176,25 @@ impl Engine {
     /// The `top` documents for each query.
     pub fn rank(&self, queries: &[Query], top: usize, context: &Context) -> Result<Vec<Vec<Scored>>> {
         context.progress.begin("Ranking", Some(queries.len() as u64));
-        let rank = |ranker: &mut Ranker, query: &Query| {
+        // Queries differ widely in cost, so threads take them singly, and share out rankers as they do.
+        let idle = Mutex::new(Vec::new());
+        let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let rank = |query: &Query| {
             context.progress.step(1)?;
+            let ranker = idle().pop();
+            let mut ranker = ranker.unwrap_or_else(|| Ranker::new(self.documents));
             let mut best =
-                self.rank_one(ranker, query, top.saturating_add(usize::from(query.like.is_some())));
+                self.rank_one(&mut ranker, query, top.saturating_add(usize::from(query.like.is_some())));
+            idle().push(ranker);
             best.retain(|&(document, _)| Some(document) != query.like);
             best.truncate(top);
             Ok(best)
         };
-        queries.par_iter().map_init(|| Ranker::new(self.documents), rank).collect()
+        queries.par_iter().with_max_len(1).map(rank).collect()
     }
 
     fn rank_one(&self, ranker: &mut Ranker, query: &Query, top: usize) -> Vec<Scored> {
-        let runs = |term| &self.postings[self.place(term)].runs;
+        let runs = |term| Vec::from_iter(self.postings.runs(self.place(term)));
         let Some((urn, lengths)) = &self.urn else {
             let terms =
                 self.weights(query).into_iter().map(|(term, weight)| Term { weight, runs: runs(term) });
@@ -195,7 +202,7 @@ impl Engine {
         };
         let mut draws = 0.0;
         for &(term, count) in query.terms.iter().filter(|&&(term, _)| !runs(term).is_empty()) {
-            let parameter = urn.per_document * self.postings[self.place(term)].documents() as f64;
+            let parameter = urn.per_document * self.postings.documents(self.place(term)) as f64;
             let gain = |seen: f32| shared_urn(parameter, seen.into(), count.into()) as f32;
             let usual: [f32; 8] = std::array::from_fn(|seen| gain(seen as f32));
             let gain = |seen: f32| usual.get(seen as usize).copied().unwrap_or_else(|| gain(seen));
@@ -216,7 +223,7 @@ fn count_postings(
     mean_length: f64,
     view: &View,
     context: &Context,
-) -> Result<Vec<Postings>> {
+) -> Result<Postings> {
     let has_lead = model == Model::Inb2Lead && view.has_positions();
     let valuer = |document| {
         let length = f64::from(view.length(document));
@@ -263,7 +270,7 @@ fn fit_gaps(
 }
 
 /// For each term of the vocabulary, the documents in which it bursts, and how strongly.
-fn burst_postings(view: &View, fits: &[Option<Box<GapFit>>], context: &Context) -> Result<Vec<Postings>> {
+fn burst_postings(view: &View, fits: &[Option<Box<GapFit>>], context: &Context) -> Result<Postings> {
     let rows = view.map(context.progress, Vec::<Occurrence>::new, |uses, reader, document| {
         uses.clear();
         reader.occurrences(document, |found| uses.push(found))?;
@@ -279,9 +286,5 @@ fn burst_postings(view: &View, fits: &[Option<Box<GapFit>>], context: &Context) 
     for (document, row) in (0..).zip(rows) {
         row.into_iter().for_each(|(term, weight)| lists[term as usize].push((document, weight)));
     }
-    let postings = |list: Vec<_>| Postings {
-        count: list.len() as u64,
-        runs: Vec::from_iter((!list.is_empty()).then_some(list)),
-    };
-    Ok(lists.into_iter().map(postings).collect())
+    Ok(Postings::of(lists))
 }

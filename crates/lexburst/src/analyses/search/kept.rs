@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use lexburst_index::{Postings, View};
+use lexburst_index::View;
 use lexburst_stats::retrieval::Scored;
 
 use super::engine::{Engine, Model};
@@ -82,7 +82,7 @@ impl Kept {
 
 fn estimated_bytes(view: &View) -> Result<u64> {
     /// Each term's list is in a few runs, and each run has room to spare.
-    const TERM_BYTES: usize = size_of::<Postings>() + 256;
+    const TERM_BYTES: usize = 320;
     let (mut pairs, mut tokens) = (1.0, 1.0);
     for document in (0..view.documents()).step_by(SAMPLE_STEP) {
         pairs += terms_of(view, document)?.len() as f64;
