@@ -1,6 +1,9 @@
 //! Bytes to UTF-8, a block at a time: the one place where encodings are handled.
 
+use std::sync::LazyLock;
+
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use regex::bytes::Regex;
 
 /// Stands for bytes that do not decode. It is not UTF-8, so the record that holds it is reported.
 const INVALID: u8 = 0xff;
@@ -49,12 +52,17 @@ impl Decoder {
     }
 }
 
-/// The encoding in an XML declaration, if it is not one of Unicode's.
+/// The encoding in an XML declaration or a web page's `<meta>`, if it is not one of Unicode's.
 fn declared_in(head: &[u8]) -> Option<&'static Encoding> {
-    let declaration = head.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
-    let mut parts = declaration.split(|byte| b"\"'".contains(byte));
-    parts.find(|part| part.trim_ascii_start().starts_with(b"encoding"))?;
-    Encoding::for_label(parts.next()?).filter(|encoding| encoding.output_encoding() != UTF_8)
+    /// As far as HTML looks.
+    const REACH: usize = 1024;
+    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+        let opening = r"<\?xml[^>]*encoding|<(?:!doctype html|html).*?<meta[^>]*charset";
+        Regex::new(&format!(r#"(?is-u)\A(?:{opening})\s*=\s*["']?([\w.:-]+)"#)).expect("a valid pattern")
+    });
+    let head = head[..head.len().min(REACH)].trim_ascii_start();
+    let found = head.starts_with(b"<").then(|| DECLARATION.captures(head))??;
+    Encoding::for_label(&found[1]).filter(|encoding| encoding.output_encoding() != UTF_8)
 }
 
 /// The library's guess from a block, unless that is plain ASCII.

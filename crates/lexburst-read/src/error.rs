@@ -153,8 +153,14 @@ pub enum Cause {
     #[error("more fields than the limit of {}", limits::FIELDS)]
     TooManyFields,
     /// The limit on names.
-    #[error("a field's name longer than the limit of {} bytes", limits::NAME_BYTES)]
+    #[error("a name longer than the limit of {} bytes", limits::NAME_BYTES)]
     NameTooLong,
+    /// The limit on the cells of a side table.
+    #[error(
+        "a table that is almost all empty, with more cells than the limit of {}",
+        limits::FREE_TABLE_CELLS
+    )]
+    TooManyCells,
 }
 
 impl Cause {

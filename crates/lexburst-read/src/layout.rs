@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use crate::limits::FIELDS;
 use crate::notes::Note;
 use crate::record::RecordBuilder;
 use crate::source::{Found, Source};
 use crate::stream::TextStream;
-use crate::{Error, ReadOptions, field_name};
+use crate::{Cause, Error, ReadOptions, field_name};
 
 /// What the text is often called, after `text` itself.
 const TEXT_NAMES: [&str; 9] =
@@ -55,12 +56,13 @@ pub fn sample(
         if !put(&String::from_utf8_lossy(&head[record]), &mut builder) {
             continue;
         }
+        let known = samples.len();
         // Names come from the builder, not the values, so that a field that is null or empty counts.
-        for name in builder.names_met().skip(samples.len()) {
+        for name in builder.names_met().skip(known) {
             places.insert(name.clone(), samples.len());
             samples.push(FieldSample::new(name.to_string()));
         }
-        if asked.lacking(options, &samples).is_none() {
+        if samples.len() > known && (samples.len() > FIELDS || asked.lacking(options, &samples).is_none()) {
             break;
         }
         for (name, cell) in builder.take_fields() {
@@ -117,6 +119,8 @@ impl Layout {
         let is_aside = source.found == Found::AmongTexts;
         if fields.is_empty() {
             return Ok(Some(layout));
+        } else if fields.len() > FIELDS && layout.lacking(options, fields).is_some() {
+            return Err(source.fault(Cause::TooManyFields));
         }
         if options.text_field.is_empty() && fields.iter().all(|field| field.name != "text") {
             let others = || fields.iter().filter(|field| Some(&field.name) != layout.id.as_ref());
@@ -129,6 +133,8 @@ impl Layout {
             let needs_name = is_aside || (is_figures && has("term"));
             match by_name.or_else(|| by_content().filter(|_| !needs_name)) {
                 Some(field) => layout.text = vec![field.name.clone()],
+                // PubMed's CSV, in which the authors and the citation are as long as the title.
+                None if has("pmid") && has("title") && !has("abstract") => layout.text = vec!["title".into()],
                 // A list of references.
                 None if REFERENCE.into_iter().all(has) => {
                     layout.text = REFERENCE.map(str::to_owned).to_vec();

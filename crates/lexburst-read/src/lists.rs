@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::formats::{self, Claim, InputFormat, json, jsonl};
 use crate::layout::Layout;
-use crate::limits::FIELDS;
+use crate::limits::{FIELDS, FREE_TABLE_CELLS, TABLE_CELLS_A_BYTE};
 use crate::record::RecordBuilder;
 use crate::stream::Chunk;
 use crate::table::{self, Dialect, Header, ONE_COLUMN, Rows};
@@ -117,8 +117,21 @@ pub(crate) fn parse(chunk: Chunk, keys: &[&str], fewest_counts: usize) -> Result
     })
 }
 
+/// Refuses a table that would be vast once every row had every column, although it came from few `bytes`.
+pub(crate) fn check_extent(rows: usize, columns: usize, bytes: usize) -> Result<(), Cause> {
+    if columns > FIELDS {
+        Err(Cause::TooManyFields)
+    } else if rows.saturating_mul(columns) > FREE_TABLE_CELLS.max(bytes.saturating_mul(TABLE_CELLS_A_BYTE)) {
+        Err(Cause::TooManyCells)
+    } else {
+        Ok(())
+    }
+}
+
 fn delimited(chunk: &Chunk, dialect: Dialect, header: Option<&Header>, usual: u8) -> Result<Vec<Row>, Error> {
     let scanned = Rows::scan(&chunk.bytes, true, dialect, usize::MAX);
+    check_extent(scanned.rows.len(), dialect.width, chunk.bytes.len())
+        .map_err(|cause| Error::Line(chunk.source.bad_file(cause)))?;
     let is_csv = usual == b',' || !matches!(dialect.separator, b'\t' | ONE_COLUMN);
     let mut finder = chunk.lines();
     let mut rows = Vec::new();
@@ -160,16 +173,18 @@ fn from_jsonl(chunk: &Chunk) -> Result<Table, Error> {
         records.push((line, builder.take_fields()));
     }
     let columns: Vec<String> = builder.names_met().map(|name| name.to_string()).collect();
-    if columns.len() > FIELDS {
-        return Err(Error::Line(chunk.source.bad(1, Cause::TooManyFields)));
-    }
+    check_extent(records.len(), columns.len(), chunk.bytes.len())
+        .map_err(|cause| Error::Line(chunk.source.bad_file(cause)))?;
+    let places: foldhash::HashMap<_, usize> = builder.names_met().zip(0..).collect();
     let rows = records.into_iter().filter(|(_, fields)| !fields.is_empty()).map(|(line, fields)| {
-        let cell = |column: &String| match fields.iter().find(|(name, _)| **name == **column) {
-            Some((_, Cell::One(value))) => value.clone(),
-            Some((_, Cell::List(values))) => serde_json::Value::from(values.clone()).to_string(),
-            None => String::new(),
-        };
-        Row { line, cells: columns.iter().map(cell).collect() }
+        let mut cells = vec![String::new(); columns.len()];
+        for (name, cell) in fields {
+            cells[places[&name]] = match cell {
+                Cell::One(value) => value,
+                Cell::List(values) => serde_json::Value::from(values).to_string(),
+            };
+        }
+        Row { line, cells }
     });
     Ok(Table { rows: rows.collect(), columns })
 }

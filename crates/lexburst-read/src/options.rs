@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::InputFormat;
+use crate::source::Run;
+use crate::{Input, InputFormat, formats, walk};
 
 /// How files become documents.
 #[derive(clap::Args, Serialize, Clone, Debug, Default, PartialEq)]
@@ -37,4 +38,32 @@ pub struct ReadOptions {
     /// pages, and the running heads of PDFs
     #[arg(long)]
     pub keep_boilerplate: bool,
+}
+
+impl ReadOptions {
+    /// A message about an option that is set, if it plainly applies to none of the files among `inputs`.
+    pub fn unused_on(&self, inputs: &[Input]) -> Option<&'static str> {
+        let fits_none = |fits: fn(InputFormat) -> bool| {
+            let sources = Run::new(self).and_then(|run| walk::sources(inputs, &run)).unwrap_or_default();
+            !sources.is_empty()
+                && sources
+                    .into_iter()
+                    .all(|source| formats::format_of(source).is_some_and(|format| !fits(format)))
+        };
+        if !self.record.is_empty()
+            && fits_none(|format| matches!(format, InputFormat::Xml | InputFormat::Sgml))
+        {
+            Some(
+                "--record names an element of XML or SGML, and no file is in those formats; see --input-format",
+            )
+        } else if (!self.text_field.is_empty() || self.id_field.is_some())
+            && fits_none(|format| !format.is_one_document())
+        {
+            Some(
+                "--text-field and --id-field name fields of records, and each file is one text; see --input-format",
+            )
+        } else {
+            None
+        }
+    }
 }

@@ -34,6 +34,8 @@ pub struct RecordBuilder<'a> {
     numbers: HashMap<Arc<str>, usize>,
     /// Each field's name, and where in `fields` it last was.
     names: Vec<(Arc<str>, usize)>,
+    /// How many of those came before this record. A name costs memory even if it has no value.
+    older_names: usize,
     id: String,
     texts: Vec<String>,
     fields: Vec<(Arc<str>, Cell)>,
@@ -50,6 +52,7 @@ impl<'a> RecordBuilder<'a> {
             roles: HashMap::default(),
             numbers: HashMap::default(),
             names: vec![("file".into(), 0), ("folder".into(), 0)],
+            older_names: FOLDER + 1,
             id: String::new(),
             texts: vec![String::new(); layout.text.len()],
             fields: Vec::new(),
@@ -141,7 +144,8 @@ impl<'a> RecordBuilder<'a> {
     }
 
     pub fn check_size(&self) -> Result<(), Cause> {
-        if self.fields.len() > FIELDS { Err(Cause::TooManyFields) } else { Ok(()) }
+        let fields = self.fields.len().max(self.names.len() - self.older_names);
+        if fields > FIELDS { Err(Cause::TooManyFields) } else { Ok(()) }
     }
 
     /// Forgets the record so far.
@@ -149,10 +153,12 @@ impl<'a> RecordBuilder<'a> {
         self.id.clear();
         self.texts.iter_mut().for_each(String::clear);
         self.fields.clear();
+        self.older_names = self.names.len();
     }
 
     /// Ends a record that is no document, and gives its fields.
     pub fn take_fields(&mut self) -> Vec<(Arc<str>, Cell)> {
+        self.older_names = self.names.len();
         let next = Vec::with_capacity(self.fields.len());
         std::mem::replace(&mut self.fields, next)
     }

@@ -1,6 +1,7 @@
 //! The queries and relevance judgements of a test collection.
 
-use crate::lists::{load, parse};
+use crate::lists::{check_extent, load, parse};
+use crate::source::Source;
 use crate::{Cause, Cell, Error, Input, ReadOptions, Row, Table, field_name};
 
 const TEXT_COLUMNS: [&str; 4] = ["text", "query", "question", "title"];
@@ -68,9 +69,13 @@ pub fn read_topics(input: &Input, parts: &[String]) -> Result<Topics, Error> {
             }
             false => ("sgml", vec![], vec![]),
         };
-        let input =
-            Input::Bytes { name: format!("{}.{extension}", source.stem()), bytes: text.as_bytes().into() };
-        tabulate(input, &ReadOptions { record, text_field, ..ReadOptions::default() }, !is_smart)?
+        tabulate(
+            &source,
+            &text,
+            extension,
+            &ReadOptions { record, text_field, ..ReadOptions::default() },
+            !is_smart,
+        )?
     } else {
         let keys = Vec::from_iter(parts.iter().map(String::as_str).chain(TEXT_COLUMNS));
         with_columns(parse(chunk, &keys, usize::MAX)?)
@@ -106,7 +111,15 @@ pub fn read_topics(input: &Input, parts: &[String]) -> Result<Topics, Error> {
 }
 
 /// Topics in markup or in SMART's format, as a table with a column for each of their parts.
-fn tabulate(input: Input, options: &ReadOptions, by_title: bool) -> Result<Table, Error> {
+fn tabulate(
+    source: &Source,
+    text: &str,
+    extension: &str,
+    options: &ReadOptions,
+    by_title: bool,
+) -> Result<Table, Error> {
+    let input =
+        Input::Bytes { name: format!("{}.{extension}", source.stem()), bytes: text.as_bytes().into() };
     let mut table = Table { columns: vec!["id".into(), "text".into()], rows: Vec::new() };
     for batch in crate::read(&[input], options)? {
         for document in batch?.parse()?.documents {
@@ -125,6 +138,8 @@ fn tabulate(input: Input, options: &ReadOptions, by_title: bool) -> Result<Table
                 cells[column] = joined(cell);
             }
             table.rows.push(Row { line: 0, cells });
+            check_extent(table.rows.len(), table.columns.len(), text.len())
+                .map_err(|cause| Error::Line(source.bad_file(cause)))?;
         }
     }
     Ok(table)

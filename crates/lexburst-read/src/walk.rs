@@ -132,8 +132,7 @@ fn add_folder(root: &Path, prefix: &Path, run: &Arc<Run>, sources: &mut Vec<Sour
 
 /// Of the files in a folder or an archive, those whose names allow them to be documents.
 pub fn documents_among(mut files: Vec<Source>) -> Vec<Source> {
-    use InputFormat::{Docx, Epub, Html, Markdown, Pdf, Text};
-    let is_markdown = |file: &Source| file.naming.claim == Claim::Format(Markdown);
+    let is_markdown = |file: &Source| file.naming.claim == Claim::Format(InputFormat::Markdown);
     let is_mostly_markdown = 2 * files.iter().filter(|file| is_markdown(file)).count() > files.len();
     files.retain(|file| {
         let name = file.stem().rsplit('/').next().unwrap_or_default();
@@ -144,11 +143,9 @@ pub fn documents_among(mut files: Vec<Source>) -> Vec<Source> {
         file.note(note, (!is_kept).into());
         is_kept
     });
-    let is_text = |file: &&Source| {
-        matches!(
-            file.naming.claim,
-            Claim::Format(Text | Markdown | Html | Pdf | Docx | Epub) | Claim::Nothing
-        )
+    let is_text = |file: &&Source| match file.naming.claim {
+        Claim::Format(format) => format.is_one_document(),
+        claim => claim == Claim::Nothing,
     };
     if files.iter().filter(is_text).count() * 2 > files.len() {
         files.iter_mut().for_each(|file| file.found = Found::AmongTexts);

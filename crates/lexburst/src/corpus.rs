@@ -106,6 +106,7 @@ impl Corpus {
                     .into(),
             ));
         };
+        options.check_formats(inputs)?;
         let saved = saving.add.then(|| Index::open(path)).transpose()?.map(|index| index.tokenizer());
         if let Some((saved, asked)) = saved.zip(options.tokenizer).filter(|(saved, asked)| saved != asked) {
             return Err(other_tokenizer(path, saved, asked));
@@ -207,21 +208,27 @@ impl Corpus {
 }
 
 impl CorpusOptions {
-    /// Refuses options that only apply to reading where every source is already an index.
+    /// Refuses options that only apply to reading where every source is already an index, or of another format.
     pub fn check_used<'a>(
         &self,
         sources: impl IntoIterator<Item = &'a Source>,
         context: &Context,
     ) -> Result<()> {
-        let is_index = |source| context.files.resolve(source).is_ok_and(|input| index_path(&input).is_some());
-        if *self != (Self { tokenizer: self.tokenizer, ..Self::default() })
-            && sources.into_iter().all(is_index)
-        {
-            return Err(Error::Usage(
-                "the options for reading files cannot change an index; give them to `lexburst index`".into(),
-            ));
+        let usual = Self { tokenizer: self.tokenizer, ..Self::default() };
+        let Some(option) = crate::options::first_changed(self, &usual) else { return Ok(()) };
+        let mut inputs: Vec<Input> =
+            sources.into_iter().map(|source| context.files.resolve(source)).collect::<Result<_>>()?;
+        inputs.retain(|input| index_path(input).is_none());
+        if inputs.is_empty() {
+            return Err(Error::Usage(format!(
+                "{option} is for reading files, and cannot change an index; give it to `lexburst index`"
+            )));
         }
-        Ok(())
+        self.check_formats(&inputs)
+    }
+
+    fn check_formats(&self, inputs: &[Input]) -> Result<()> {
+        self.read.unused_on(inputs).map_or(Ok(()), |message| Err(Error::Usage(message.into())))
     }
 }
 
@@ -263,7 +270,6 @@ fn build(
     context: &Context,
     make: impl FnOnce(Builder, Batches) -> Result<Built, lexburst_index::Error>,
 ) -> Result<Index> {
-    crate::spill::limit(context.memory);
     let meta = options.meta.as_ref().map(|table| context.files.resolve(table)).transpose()?;
     let meta = meta.as_ref().map(|table| (table, options.meta_key.as_deref().unwrap_or("id")));
     let extras = Extras::new(options.id_pattern.as_ref(), meta, &options.list_field)?;
@@ -274,7 +280,6 @@ fn build(
         Builder { tokenizer, dedupe: options.dedupe, shard_size: None, memory: context.memory },
         documents,
     )?;
-    crate::spill::note_failure(context);
     built.notes.into_iter().for_each(|note| context.note(note));
     familiarity.note("--annotate-with", context);
     Ok(built.index)

@@ -214,3 +214,13 @@ fn sgml_takes_only_whole_tags_as_tags() {
 fn senseval_is_known_by_its_start() {
     assert_eq!(run(&["describe", &corpus("senseval/interest.pos.gz")]).rows()[0].number("documents"), 2368.0);
 }
+
+#[test]
+fn an_option_that_fits_no_file_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv", "text\nsea\n").write("b.txt", "The wall").write("c.xml", "<a><b>gull</b></a>");
+    scratch.run(&["freq", "a.csv", "--record", "b"]).fails(2, &["--record", "XML"]);
+    scratch.run(&["index", "a.csv", "--record", "b", "-o", "a.lxb"]).fails(2, &["--record"]);
+    scratch.run(&["freq", "b.txt", "--id-field", "b"]).fails(2, &["--id-field"]);
+    assert_eq!(scratch.run(&["freq", "a.csv", "c.xml", "--record", "b"]).column("term"), ["gull", "sea"]);
+}

@@ -8,7 +8,7 @@ use zip::CompressionMethod;
 
 use super::package::Package;
 use super::{Fit, Format, InputFormat, Open, Opened, Piece, Reader};
-use crate::limits::ARCHIVE_NESTING;
+use crate::limits::{ARCHIVE_NESTING, NAME_BYTES};
 use crate::member::{Member, Stored};
 use crate::notes::Note;
 use crate::slice::Slice;
@@ -150,6 +150,9 @@ fn open_folder(source: &Source, contents: &Contents, listing: Listing) -> Opened
             source.run.notes.add(Note::NotADocument, 1, &file);
             continue;
         };
+        if file.len() > NAME_BYTES {
+            return Err(source.fault(Cause::NameTooLong));
+        }
         let mut found =
             Source::new(source.input.clone(), file, Some(stored.size()), Found::InFolder, &source.run);
         let path = format!("{outer_path}/{}", path.join("/"));

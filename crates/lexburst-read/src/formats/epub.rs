@@ -1,6 +1,6 @@
 //! EPUB: a book is one document, its chapters in reading order.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
 
 use super::html::{Keep, Page};
@@ -31,11 +31,12 @@ fn extract(source: &Source, contents: &Contents, builder: &mut RecordBuilder) ->
         Ok(list) => values_of(&list, "CipherReference", "URI")?,
         Err(_) => Vec::new(),
     };
+    let encrypted: HashSet<String> = encrypted.iter().map(|address| resolve("", address)).collect();
     let keep = if source.run.options.keep_boilerplate { Keep::Everything } else { Keep::Book };
     let (mut book, mut has_left_out) = (Prose::default(), false);
     for address in chapters(&description)? {
         let part = resolve(root, &address);
-        if encrypted.iter().any(|address| resolve("", address) == part) {
+        if encrypted.contains(&part) {
             return Err(Cause::Encrypted);
         }
         let (text, is_cut) = Page::parse(&package.text(&part)?)?.text(keep);

@@ -4,7 +4,7 @@ use super::{FORMATS, Fit, InputFormat, jsonl};
 use crate::notes::Note;
 use crate::source::{Found, Source};
 use crate::stream::TextStream;
-use crate::unpack::HEAD_BYTES;
+use crate::unpack::{HEAD_BYTES, Unpacked};
 use crate::{Error, layout, table};
 
 const CONVERT: &str = "save it as text, CSV or JSON Lines";
@@ -120,6 +120,15 @@ pub fn text_format(stream: &TextStream) -> Result<InputFormat, Error> {
         Claim::Format(format) if format != InputFormat::Text || !expects_fields => format,
         _ => fitting(head, false, Fit::Likely).unwrap_or_else(|| records_or_text(stream)),
     })
+}
+
+/// A file's format, unless looking would use the file up, or it is an archive or cannot be read.
+pub fn format_of(source: Source) -> Option<InputFormat> {
+    let bytes = source.size.and_then(|_| Unpacked::open(&source).ok())?;
+    match binary_format(&source, bytes.head()) {
+        Some(format) => (!format.is_archive()).then_some(format),
+        None => text_format(&TextStream::new(source.into(), bytes).ok()?).ok(),
+    }
 }
 
 fn records_or_text(stream: &TextStream) -> InputFormat {

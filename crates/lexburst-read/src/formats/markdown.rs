@@ -10,7 +10,7 @@ use yaml_rust2::scanner::TScalarStyle;
 use super::html::{Keep, Page};
 use super::{Fit, Format, Open, text};
 use crate::Cause;
-use crate::limits::NESTING;
+use crate::limits::{NAME_BYTES, NESTING};
 use crate::record::RecordBuilder;
 use crate::source::Source;
 
@@ -37,10 +37,9 @@ fn extract(markdown: String, _: &Source, builder: &mut RecordBuilder) -> Result<
         match found.get(1) {
             Some(yaml) => put_yaml(yaml.as_str(), builder)?,
             None => {
-                put_toml("", &found[2].parse::<toml::Table>().map_err(toml_error)?.into(), false, builder)
+                put_toml("", &found[2].parse::<toml::Table>().map_err(toml_error)?.into(), false, builder)?
             }
         }
-        builder.check_size()?;
         body = &body[found[0].len()..];
     }
     let options = Options::ENABLE_TABLES
@@ -68,19 +67,25 @@ fn toml_error(error: toml::de::Error) -> Cause {
     Cause::FrontMatter(error.message().to_owned())
 }
 
-fn joined(parent: &str, name: &str) -> String {
-    if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") }
+fn joined(parent: &str, name: &str) -> Result<String, Cause> {
+    let path = if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") };
+    if path.len() > NAME_BYTES { Err(Cause::NameTooLong) } else { Ok(path) }
 }
 
-fn put_toml(path: &str, value: &toml::Value, is_in_list: bool, builder: &mut RecordBuilder) {
+fn put_toml(
+    path: &str,
+    value: &toml::Value,
+    is_in_list: bool,
+    builder: &mut RecordBuilder,
+) -> Result<(), Cause> {
     use toml::Value;
     let written = match value {
         Value::Table(table) => {
             return table
                 .iter()
-                .for_each(|(name, value)| put_toml(&joined(path, name), value, is_in_list, builder));
+                .try_for_each(|(name, value)| put_toml(&joined(path, name)?, value, is_in_list, builder));
         }
-        Value::Array(items) => return items.iter().for_each(|item| put_toml(path, item, true, builder)),
+        Value::Array(items) => return items.iter().try_for_each(|item| put_toml(path, item, true, builder)),
         Value::String(text) => text.clone(),
         Value::Integer(number) => number.to_string(),
         Value::Float(number) => number.to_string(),
@@ -89,6 +94,7 @@ fn put_toml(path: &str, value: &toml::Value, is_in_list: bool, builder: &mut Rec
     };
     let role = builder.role(path);
     builder.put(role, written, is_in_list);
+    builder.check_size()
 }
 
 /// Works from events, since a tree would repeat what an alias names, without limit.
@@ -102,25 +108,27 @@ fn put_yaml(yaml: &str, builder: &mut RecordBuilder) -> Result<(), Cause> {
             Cause::FrontMatter(format!("{} on its line {}", error.info(), error.marker().line()))
         })?;
         let (parent, is_list) = open.last().map_or(("", true), |(path, is_list)| (path.as_str(), *is_list));
-        let mut path = || key.take().map_or_else(|| parent.to_owned(), |key: String| joined(parent, &key));
+        let mut path =
+            || key.take().map_or_else(|| Ok(parent.to_owned()), |key: String| joined(parent, &key));
         match event {
             Yaml::StreamEnd => return Ok(()),
             Yaml::MappingStart(..) | Yaml::SequenceStart(..) if open.len() == NESTING => {
                 return Err(Cause::TooDeep);
             }
             Yaml::MappingStart(..) | Yaml::SequenceStart(..) => {
-                let path = path();
+                let path = path()?;
                 open.push((path, matches!(event, Yaml::SequenceStart(..))));
             }
             Yaml::MappingEnd | Yaml::SequenceEnd => drop(open.pop()),
             Yaml::Alias(_) => key = None,
             Yaml::Scalar(value, style, ..) => {
-                let path = path();
+                let path = path()?;
                 if !is_list && path == parent {
                     key = Some(value);
                 } else if style != TScalarStyle::Plain || !matches!(&*value, "~" | "null") {
                     let role = builder.role(&path);
                     builder.put(role, value, open.iter().any(|&(_, is_list)| is_list));
+                    builder.check_size()?;
                 }
             }
             _ => {}

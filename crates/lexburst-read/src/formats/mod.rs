@@ -7,7 +7,7 @@ mod identify;
 
 use std::sync::Arc;
 
-pub use identify::{Claim, Naming};
+pub use identify::{Claim, Naming, format_of};
 pub use jsonl::looks_like_jsonl;
 
 use crate::guard::guarded;
@@ -303,6 +303,11 @@ impl InputFormat {
     /// Whether none of a file's work can be done before its batch is parsed.
     pub(crate) fn is_read_whole(self) -> bool {
         matches!(self.open(), Open::Whole(_))
+    }
+
+    pub(crate) fn is_one_document(self) -> bool {
+        use InputFormat::{Docx, Epub, Html, Markdown, Pdf, Text};
+        matches!(self, Text | Markdown | Html | Pdf | Docx | Epub)
     }
 
     pub(crate) fn is_archive(self) -> bool {

@@ -118,6 +118,8 @@ impl<'a, 'b> Record<'a, 'b> {
     fn put(&mut self, name: &str, value: &str, is_in_list: bool) {
         if name.len() > NAME_BYTES {
             return self.refuse(Cause::NameTooLong);
+        } else if let Err(cause) = self.builder.check_size() {
+            return self.refuse(cause);
         }
         let role = self.builder.role(name);
         self.has_id |= role == Role::Id && !value.trim().is_empty();

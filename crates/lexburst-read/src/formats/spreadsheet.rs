@@ -3,11 +3,13 @@
 use std::io::{BufReader, Read, Seek};
 use std::sync::Arc;
 
-use calamine::{Data, DataRef, ExcelDateTime, Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx};
+use calamine::{
+    Cell, Data, DataRef, ExcelDateTime, Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx,
+};
 
 use super::package::{self, Package, Step};
 use super::{Cutter, delimited};
-use crate::limits::FIELDS;
+use crate::limits::{FIELDS, NAME_BYTES};
 use crate::notes::Note;
 use crate::source::Source;
 use crate::stream::TextStream;
@@ -15,7 +17,7 @@ use crate::unpack::{Allowance, Contents};
 use crate::{Cause, Error, Parsed, layout, table};
 
 /// What a cell costs in memory besides its text.
-const CELL_BYTES: u64 = 32;
+const CELL_BYTES: f64 = 32.0;
 
 /// Reads every sheet that has a text field by name; failing that, the largest and those headed like it.
 pub(super) fn read(source: &Arc<Source>, contents: Contents, parsed: &mut Parsed) -> Result<(), Error> {
@@ -72,21 +74,23 @@ pub fn sheets(source: &Source, contents: &Contents) -> Result<Vec<(String, Strin
             continue;
         }
         let mut cells = Cells { text: String::new(), places: Vec::new(), allowance: &contents.allowance };
-        if let Sheets::Xlsx(workbook) = &mut workbook {
-            // Cell by cell, since one far-off cell would make a grid of them vast.
-            let mut reader = workbook.worksheet_cells_reader(&sheet.name).map_err(Cause::damaged)?;
-            while let Some(cell) = reader.next_cell().map_err(Cause::damaged)? {
-                match cell.get_value() {
-                    DataRef::SharedString(text) => cells.add(cell.get_position(), text)?,
-                    DataRef::String(text) => cells.add(cell.get_position(), text)?,
-                    other => cells.add(cell.get_position(), &written(&other.clone().into()))?,
-                }
+        // Cell by cell where the library can, since one far-off cell makes a grid of them vast.
+        match &mut workbook {
+            _ if sheet.name.len() > NAME_BYTES => return Err(Cause::NameTooLong),
+            Sheets::Xlsx(workbook) => {
+                let mut reader = workbook.worksheet_cells_reader(&sheet.name).map_err(Cause::damaged)?;
+                cells.add_all(|| reader.next_cell())?;
             }
-        } else {
-            for (row, column, value) in
-                workbook.worksheet_range(&sheet.name).map_err(Cause::damaged)?.used_cells()
-            {
-                cells.add((row as u32, column as u32), &written(value))?;
+            Sheets::Xlsb(workbook) => {
+                let mut reader = workbook.worksheet_cells_reader(&sheet.name).map_err(Cause::damaged)?;
+                cells.add_all(|| reader.next_cell())?;
+            }
+            _ => {
+                for (row, column, value) in
+                    workbook.worksheet_range(&sheet.name).map_err(Cause::damaged)?.used_cells()
+                {
+                    cells.add((row as u32, column as u32), &written(value))?;
+                }
             }
         }
         if !cells.places.is_empty() {
@@ -122,25 +126,39 @@ fn open(contents: &Contents) -> Result<Sheets<impl Read + Seek + use<>>, Cause> 
     }
 }
 
-/// ODS may say that a cell or a row is repeated a million times, which is another way to make a bomb.
+/// ODS may say that a cell or a row is repeated a million times, which is another way to make a bomb. The library
+/// writes out those repeats, and also the empty cells up to the last row and column that hold anything.
 fn check_repeats(xml: &str, allowance: &Allowance) -> Result<(), Cause> {
     let repeats = |tag: &quick_xml::events::BytesStart, name: &str| {
-        package::attribute(tag, name).and_then(|count| count.parse().ok()).unwrap_or(1)
+        let count = tag.contains("-repeated").then(|| package::attribute(tag, name)).flatten();
+        count.and_then(|count| count.parse::<u32>().ok()).map_or(1.0, f64::from)
     };
-    let (mut rows, mut columns, mut total) = (1_u64, 1_u64, 0_u64);
-    package::walk(xml, |step| {
-        let bytes = match step {
-            Step::Open("table-row", tag) => return rows = repeats(tag, "number-rows-repeated"),
-            Step::Open("table-cell" | "covered-table-cell", tag) => {
-                columns = if tag.contains("-repeated") { repeats(tag, "number-columns-repeated") } else { 1 };
-                if tag.contains("value") { CELL_BYTES + tag.len() as u64 } else { 0 }
+    // Each is rows and then columns: of the present cell, of the sheet up to it, and up to the last full one.
+    let [mut repeated, mut reached, mut filled] = [[0.0_f64; 2]; 3];
+    let mut bytes = 0.0;
+    package::walk(xml, |step| match step {
+        Step::Open("table-row", tag) => {
+            repeated[0] = repeats(tag, "number-rows-repeated");
+            reached = [reached[0] + repeated[0], 0.0];
+        }
+        Step::Open("table-cell" | "covered-table-cell", tag) => {
+            repeated[1] = repeats(tag, "number-columns-repeated");
+            reached[1] += repeated[1];
+            if tag.contains("value") || tag.contains("formula") {
+                filled = [reached[0], filled[1].max(reached[1])];
+                bytes += tag.len() as f64 * (repeated[0] * repeated[1] - 1.0).max(0.0);
             }
-            Step::Text(text) => text.trim_ascii().len() as u64,
-            _ => 0,
-        };
-        total = total.saturating_add(bytes.saturating_mul(rows.saturating_mul(columns).saturating_sub(1)));
+        }
+        Step::Text(text) => {
+            bytes += text.trim_ascii().len() as f64 * (repeated[0] * repeated[1] - 1.0).max(0.0)
+        }
+        Step::Close("table") => {
+            bytes += CELL_BYTES * filled[0] * filled[1];
+            [reached, filled] = Default::default();
+        }
+        _ => {}
     })?;
-    allowance.spend(total)
+    allowance.spend(bytes as u64)
 }
 
 fn written(value: &Data) -> String {
@@ -178,6 +196,20 @@ struct Cells<'a> {
 }
 
 impl Cells<'_> {
+    fn add_all<'a, E: ToString>(
+        &mut self,
+        mut next: impl FnMut() -> Result<Option<Cell<DataRef<'a>>>, E>,
+    ) -> Result<(), Cause> {
+        while let Some(cell) = next().map_err(Cause::damaged)? {
+            match cell.get_value() {
+                DataRef::SharedString(text) => self.add(cell.get_position(), text)?,
+                DataRef::String(text) => self.add(cell.get_position(), text)?,
+                other => self.add(cell.get_position(), &written(&other.clone().into()))?,
+            }
+        }
+        Ok(())
+    }
+
     fn add(&mut self, place: (u32, u32), value: &str) -> Result<(), Cause> {
         if !value.trim_start().is_empty() {
             self.allowance.spend(value.len() as u64)?;
@@ -226,8 +258,5 @@ fn quote(cell: &str, csv: &mut String) {
     if !cell.contains([',', '"', '\n', '\r', '`']) && !cell.starts_with(' ') {
         return csv.push_str(cell);
     }
-    csv.push('"');
-    cell.split_inclusive('"')
-        .for_each(|part| csv.extend([part, if part.ends_with('"') { "\"" } else { "" }]));
-    csv.push('"');
+    csv.extend(["\"", &cell.replace('"', "\"\""), "\""]);
 }

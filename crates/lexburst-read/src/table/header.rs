@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 
 use super::rows::{Dialect, ONE_COLUMN, Row, Rows};
+use crate::limits::FIELDS;
 use crate::{Cause, field_name};
 
 const SEPARATORS: [u8; 5] = [b',', b'\t', b';', b'|', ONE_COLUMN];
@@ -62,6 +63,8 @@ impl Header {
             || spans.get(self.named..).is_some_and(|extra| extra.iter().all(|span| span.is_empty()))
         {
             Ok(())
+        } else if spans.len() > FIELDS {
+            Err(Cause::TooManyFields)
         } else {
             Err(Cause::Width { expected: self.names.len(), found: spans.len() })
         }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use memchr::{memchr, memchr_iter, memchr2};
 
 use crate::Cause;
+use crate::limits::FIELDS;
 use crate::stream::{Chunk, is_fence};
 
 /// The separator of a table whose cells run to the end of the line.
@@ -120,6 +121,15 @@ impl Rows {
     }
 }
 
+/// Adds a cell to the row that starts at `first`. One span stands for all the cells past the limit.
+fn add(span: Span, spans: &mut Vec<Span>, first: usize) {
+    if spans.len() <= first + FIELDS {
+        spans.push(span);
+    } else if !span.is_empty() {
+        spans[first + FIELDS] = span;
+    }
+}
+
 struct Scanner<'a> {
     bytes: &'a [u8],
     is_at_end: bool,
@@ -157,7 +167,7 @@ impl Scanner<'_> {
                 Some(Quoted::Open) if !self.is_at_end => return None,
                 Some(_) => return Some((self.line_end(opening), true)),
             };
-            spans.push(span);
+            add(span, spans, first);
             if self.bytes.get(end).is_some_and(|&byte| byte != b'\n') {
                 at = end + 1;
             } else if has_tabs && has_quotes && self.swallows_cells(start..end, spans.len() - first) {
@@ -215,9 +225,10 @@ impl Scanner<'_> {
     }
 
     fn bare_row(&self, mut at: usize, spans: &mut Vec<Span>) -> usize {
+        let first = spans.len();
         loop {
             let (span, end) = self.plain(at);
-            spans.push(span);
+            add(span, spans, first);
             if self.bytes.get(end) != Some(&b'\t') {
                 return end;
             }

@@ -81,3 +81,12 @@ fn a_book_is_read_in_the_order_of_its_spine() {
     files.push(("META-INF/encryption.xml", "<e><CipherReference URI='b.html'/></e>"));
     assert_says(&failure("a.epub", zip(&files)), &["encrypted"]);
 }
+
+#[test]
+fn a_page_is_in_the_encoding_that_it_declares() {
+    for meta in ["charset=latin1", "http-equiv='Content-Type' content='text/html; charset=ISO-8859-1'"] {
+        let head = format!("<!DOCTYPE html>\n<head><meta {meta}></head>It cost ");
+        assert_eq!(texts("a.html", [head.as_bytes(), b"\xa35"].concat()), ["It cost £5"]);
+        assert_eq!(texts("a.html", head + "£5"), ["It cost £5"]);
+    }
+}

@@ -11,6 +11,7 @@ fn any_usual_separator_parts_messages() {
         for saved in [format!("\u{feff}{mailbox}"), mailbox.replace('\n', "\r\n")] {
             assert_eq!(texts("a.txt", saved), ["cat\n\nFrom now on\nNote: this", "dog"], "{separator}");
         }
+        assert_eq!(texts("a.mbox", mailbox.replace('\n', "\r")), texts("a.mbox", mailbox));
     }
     assert_eq!(texts("a.eml", "From: a@b.c\n\nFrom Jo\nTo: me"), ["From Jo\nTo: me"]);
 }
@@ -43,4 +44,15 @@ fn what_cannot_be_read_is_refused() {
     let options = ReadOptions { text_field: vec!["nope".into()], ..Default::default() };
     let error = read_all(&[input("a.eml", "From: a@b.c\n\ncat")], &options).unwrap_err();
     assert_says(&error.to_string(), &["`nope`", "subject"]);
+}
+
+#[test]
+fn parts_are_decoded_and_attachments_left_out() {
+    let message = "From: a@b.c\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\none\n--b\n\
+        Content-Type: text/plain; charset=latin1\nContent-Transfer-Encoding: quoted-printable\n\ncaf=E9 se=\na\n--b\n\
+        Content-Transfer-Encoding: base64\n\nd2FsbA==\n--b\nContent-Type: message/rfc822\n\nFrom: c\n\nother\n--b--\n";
+    for saved in [message.to_owned(), message.replace('\n', "\r\n")] {
+        assert_eq!(texts("a.eml", saved), ["one\ncafé sea\nwall"]);
+    }
+    assert_eq!(texts("a.eml", "From: a@b.c\nContent-Transfer-Encoding: base64\n\nd2Fs\nbA=="), ["wall"]);
 }

@@ -59,3 +59,14 @@ fn a_file_with_no_text_or_no_end_says_so() {
     assert_says(&failure("a.pdf", &book()[..500]), &["cut short"]);
     assert_eq!(skipping("a.pdf", &book()[..500]).skipped.len(), 1);
 }
+
+#[test]
+fn a_title_is_in_the_encoding_of_pdf() {
+    for (written, title) in [(r"(Caf\351\220s \204 \2405)", "title=Café’s — €5"), ("<FEFF6D77>", "title=海")]
+    {
+        let file = String::from_utf8(book()).unwrap().replace("/Root", "/Info 99 0 R/Root");
+        // Its offsets are now wrong, so the objects are found by searching.
+        let file = file.replacen("1 0 obj", &format!("99 0 obj\n<</Title{written}>>\nendobj\n1 0 obj"), 1);
+        assert_says(&briefs("a.pdf", file)[0], &[title]);
+    }
+}

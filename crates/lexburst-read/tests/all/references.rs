@@ -36,3 +36,8 @@ fn another_abstract_serves_where_there_is_no_main_one() {
         ["other", "main"]
     );
 }
+
+#[test]
+fn any_space_may_follow_the_mark_of_a_smart_record() {
+    assert_eq!(briefs("a.all", ".I\t1\n.W\nsea\n.I\u{a0}2\n.W\nwall\n"), ["1 <sea>", "2 <wall>"]);
+}

@@ -1,4 +1,4 @@
-//! XLSX and ODS.
+//! Workbooks.
 
 use super::archives::{claiming, zip};
 use super::*;
@@ -88,4 +88,17 @@ fn repeats_in_ods_are_read_within_limits() {
     };
     assert_eq!(texts("a.ods", ods(2)), ["a", "a"]);
     assert_says(&failure("a.ods", ods(1 << 30)), &["decompression bomb"]);
+}
+
+/// The XLSB file also has a blank cell a million rows down, and the ODS file's empty cells fill the sheet.
+#[test]
+fn every_kind_of_workbook_reads_alike() {
+    for name in ["book.xlsx", "book.xlsb", "book.xls", "book.ods"] {
+        let file = std::fs::read(format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert_eq!(
+            briefs(name, file),
+            ["book:1 <Gulls, \"cafés\"> day=1987-03-22 score=2.5", "book:2 <海の壁> day=1987-03-23 score=7"],
+            "{name}"
+        );
+    }
 }

@@ -9,6 +9,7 @@ use jiff::civil;
 pub(super) use {medline::FORMAT as MEDLINE, ris::FORMAT as RIS, smart::FORMAT as SMART};
 
 use super::records::{Fault, Record, lines};
+use crate::limits::NAME_BYTES;
 
 #[derive(Default)]
 struct Citation {
@@ -40,6 +41,7 @@ impl Citation {
             let name = if name.is_empty() { short_name } else { name };
             record.item("authors", name);
             record.item("short_authors", short_name);
+            let name = &name[..name.floor_char_boundary(NAME_BYTES)];
             affiliations
                 .iter()
                 .for_each(|affiliation| record.item("affiliations", &format!("{name}: {affiliation}")));

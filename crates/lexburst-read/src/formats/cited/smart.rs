@@ -14,7 +14,8 @@ const FIELDS: [(&str, &str); 5] =
     [("I", "id"), ("T", "title"), ("B", "source"), ("K", "keywords"), ("C", "categories")];
 
 fn is_start(line: &[u8]) -> bool {
-    line.starts_with(b".I ") && line.get(3).is_some_and(u8::is_ascii_digit)
+    let marks = [&b".I "[..], b".I\t", ".I\u{a0}".as_bytes()];
+    marks.iter().find_map(|mark| line.strip_prefix(*mark)?.first()).is_some_and(u8::is_ascii_digit)
 }
 
 /// A dot and a capital alone on a line, or the line that starts a record.

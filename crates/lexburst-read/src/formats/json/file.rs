@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::outline::{Event, Fault, Outline};
 use crate::formats::{Cutter, Fit, Format, Open, Opened, Piece, jsonl};
 use crate::layout::{self, Layout};
+use crate::limits::NAME_BYTES;
 use crate::notes::Note;
 use crate::source::Found;
 use crate::stream::TextStream;
@@ -145,14 +146,18 @@ fn rows_of_frame(bytes: &[u8], options: &ReadOptions) -> Option<String> {
     let is_numbered = |column: &Value| {
         column.as_object().is_none_or(|cells| cells.keys().all(|key| key.parse::<u64>().is_ok()))
     };
-    let is_by_columns =
-        frame.values().all(|column| length(column).is_some() && length(column) == length(first))
-            && (frame.keys().any(is_text) || frame.values().all(is_numbered))
-            && !options.text_field.iter().any(|name| name.contains('.'));
+    // Each row will repeat the names.
+    let is_short = |name: &&str| name.len() <= NAME_BYTES;
+    let is_by_columns = frame.keys().all(|name| is_short(&name.as_str()))
+        && frame.values().all(|column| length(column).is_some() && length(column) == length(first))
+        && (frame.keys().any(is_text) || frame.values().all(is_numbered))
+        && !options.text_field.iter().any(|name| name.contains('.'));
     let rows: Vec<Map<String, Value>> = match (frame.get("columns"), frame.get("data")) {
         (Some(Value::Array(names)), Some(Value::Array(rows))) => {
-            let names: Vec<String> =
-                names.iter().map(|name| name.as_str().map(str::to_owned)).collect::<Option<_>>()?;
+            let names: Vec<String> = names
+                .iter()
+                .map(|name| name.as_str().filter(is_short).map(str::to_owned))
+                .collect::<Option<_>>()?;
             let row = |row: &Value| {
                 let cells = row.as_array().filter(|cells| cells.len() == names.len())?;
                 Some(names.iter().cloned().zip(cells.iter().cloned()).collect())
@@ -224,7 +229,7 @@ impl Records {
                             Cause::damaged("the JSON that starts here is cut short, or lacks a quote")
                         }
                         Fault::Invalid => Cause::damaged("it is not valid JSON from here on"),
-                        Fault::TooDeep => Cause::TooDeep,
+                        Fault::PastLimit(cause) => cause,
                     };
                     return Err(Error::Record(stream.cut(at).lines().bad(at, cause)));
                 }

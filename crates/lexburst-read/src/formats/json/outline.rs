@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use memchr::memchr2;
 
-use crate::limits::{MARKUP_NESTING, NESTING};
+use crate::Cause;
+use crate::limits::{MARKUP_NESTING, NAME_BYTES, NESTING};
 
 pub enum Event {
     /// An array of records starts, under this key. The key of one at the top is empty.
@@ -20,7 +21,7 @@ pub enum Fault {
     /// The bytes end too soon.
     Unfinished,
     Invalid,
-    TooDeep,
+    PastLimit(Cause),
 }
 
 /// The objects and arrays that are open around the records.
@@ -73,7 +74,7 @@ impl Outline {
 
     fn enter(&mut self, closing: u8, path: String) -> Result<Event, Fault> {
         if self.open.len() == NESTING {
-            return Err(Fault::TooDeep);
+            return Err(Fault::PastLimit(Cause::TooDeep));
         }
         self.open.push((closing, path.clone()));
         Ok(if closing == b']' { Event::Array(path) } else { Event::Bracket })
@@ -87,6 +88,9 @@ impl Outline {
         }
         let key: String = serde_json::from_slice(&bytes[start..key_end]).map_err(|_| Fault::Invalid)?;
         let path = if self.open.len() == 1 { key } else { format!("{}.{key}", self.path()) };
+        if path.len() > NAME_BYTES {
+            return Err(Fault::PastLimit(Cause::NameTooLong));
+        }
         let value = skip_gap(bytes, colon + 1)?;
         Ok(match bytes[value] {
             b'{' => (self.enter(b'}', path)?, value + 1),
@@ -121,7 +125,7 @@ fn value_end(bytes: &[u8], start: usize) -> Result<usize, Fault> {
     loop {
         match bytes.get(at).ok_or(Fault::Unfinished)? {
             b'"' => at = closing_quote(bytes, at + 1).ok_or(Fault::Unfinished)?,
-            b'{' | b'[' if depth == MARKUP_NESTING => return Err(Fault::TooDeep),
+            b'{' | b'[' if depth == MARKUP_NESTING => return Err(Fault::PastLimit(Cause::TooDeep)),
             b'{' | b'[' => depth += 1,
             b'}' | b']' => depth -= 1,
             _ => {}

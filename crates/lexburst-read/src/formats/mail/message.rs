@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use mail_parser::{Address, Message, MessageParser, MimeHeaders, PartType};
+use mail_parser::{Address, HeaderName, Message, MessageParser, MimeHeaders, PartType};
 use regex::bytes::Regex;
 
 use crate::Cause;
@@ -15,19 +15,29 @@ use crate::source::Source;
 
 pub const FIELDS: [&str; 8] = ["id", "text", "subject", "date", "from", "from_address", "to", "in_reply_to"];
 
-pub fn read(
-    parser: &MessageParser,
-    bytes: &[u8],
-    source: &Source,
-    builder: &mut RecordBuilder,
-) -> Result<(), Cause> {
-    // The library recurses through messages within messages, so the parts are counted before it starts.
-    static PART: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?i-u)content-type\s*:").expect("a valid pattern"));
+/// Finds the parts and decodes none. Decoding an attached message would bring out parts that were not counted.
+static OUTLINE: LazyLock<MessageParser> = LazyLock::new(|| {
+    let parser = MessageParser::new().with_mime_headers().with_address_headers().with_date_headers();
+    parser
+        .with_message_ids()
+        .header_text(HeaderName::Subject)
+        .ignore_header(HeaderName::ContentTransferEncoding)
+});
+
+/// Decodes one part.
+static BODY: LazyLock<MessageParser> = LazyLock::new(|| MessageParser::new().with_mime_headers());
+
+pub fn read(bytes: &[u8], source: &Source, builder: &mut RecordBuilder) -> Result<(), Cause> {
+    // The library recurses through messages within messages, so the parts are counted before it starts. It
+    // passes over white space within a header's name.
+    static PART: LazyLock<Regex> = LazyLock::new(|| {
+        let name = "content-type:".chars().map(String::from).collect::<Vec<_>>().join(r"[ \t\r\f]*");
+        Regex::new(&format!("(?i-u){name}")).expect("a valid pattern")
+    });
     if PART.find_iter(bytes).nth(MAIL_PARTS).is_some() {
         return Err(Cause::Malformed(format!("a message with more parts than the limit of {MAIL_PARTS}")));
     }
-    let message = parse(parser, bytes)?;
+    let message = parse(bytes)?;
     let (undeclared, rest) = bytes.split_at(undeclared_length(&message).min(bytes.len()));
     if simdutf8::basic::from_utf8(undeclared).is_ok() {
         return put_message(&message, source, builder);
@@ -36,11 +46,11 @@ pub fn read(
     decoder.convert(&mut decoded, 0, true);
     decoded.extend_from_slice(rest);
     source.note(Note::MailEncoding(decoder.encoding().name()), source.run.encoding.is_none().into());
-    put_message(&parse(parser, &decoded)?, source, builder)
+    put_message(&parse(&decoded)?, source, builder)
 }
 
-fn parse<'a>(parser: &MessageParser, bytes: &'a [u8]) -> Result<Message<'a>, Cause> {
-    let message = parser.parse(bytes).filter(|message| message.from().is_some() || message.date().is_some());
+fn parse(bytes: &[u8]) -> Result<Message<'_>, Cause> {
+    let message = OUTLINE.parse(bytes).filter(|message| message.from().is_some() || message.date().is_some());
     message.ok_or_else(|| Cause::Malformed("a message with no From or Date header".into()))
 }
 
@@ -83,8 +93,10 @@ fn put_message(message: &Message, source: &Source, builder: &mut RecordBuilder) 
         .into_iter()
         .flat_map(Address::iter)
         .for_each(|to| put("to", to.address().or(to.name()), true));
-    for part in message.text_bodies() {
-        match &part.body {
+    for part in message.text_bodies().filter(|part| part.is_text()) {
+        let written = message.raw_message.get(part.offset_header as usize..part.offset_end as usize);
+        let decoded = written.and_then(|written| BODY.parse(written));
+        match &decoded.as_ref().and_then(|alone| alone.parts.first()).unwrap_or(part).body {
             PartType::Text(text) => put("text", Some(text.trim()), false),
             PartType::Html(page) => put("text", Some(&html::plain_text(page)?), false),
             _ => {}

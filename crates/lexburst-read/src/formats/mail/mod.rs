@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::sync::{Arc, LazyLock};
 
 use encoding_rs::{Encoding, UTF_8};
-use mail_parser::MessageParser;
+
 use regex::bytes::Regex;
 
 use super::{Fit, Format, Open, Opened, Piece, Reader};
@@ -44,12 +44,14 @@ fn open(source: Arc<Source>, contents: Contents) -> Opened<dyn Reader> {
         return Err(source.fault(Cause::Malformed("mail in UTF-16 cannot be read; save it as UTF-8".into())));
     }
     let is_one_message = !head[mark..].trim_ascii_start().starts_with(b"From ");
+    let line_end = if head.contains(&b'\n') || !head.contains(&b'\r') { b'\n' } else { b'\r' };
     bytes.consume(mark);
     Ok(Some(Box::new(Mailbox {
         source,
         layout,
         bytes,
         is_one_message,
+        line_end,
         read_ahead: Vec::new(),
         consumed: 0,
         lines: 0,
@@ -80,6 +82,8 @@ struct Mailbox {
     layout: Layout,
     bytes: BufReader<Slice>,
     is_one_message: bool,
+    /// A carriage return in the mailboxes of old Macs.
+    line_end: u8,
     /// The next message's first line, if it took that to tell that the last had ended.
     read_ahead: Vec<u8>,
     consumed: u64,
@@ -97,7 +101,10 @@ impl Mailbox {
         loop {
             let start = message.len();
             let room = (RECORD_BYTES + 1 - start) as u64;
-            let read = (&mut self.bytes).take(room).read_until(b'\n', &mut message);
+            let read = (&mut self.bytes).take(room).read_until(self.line_end, &mut message);
+            if let Some(end) = message[start..].last_mut().filter(|end| **end == self.line_end) {
+                *end = b'\n';
+            }
             let ended = read.map_err(|cause| self.source.io(cause))? == 0;
             self.lines += 1;
             self.consumed += (message.len() - start) as u64;
@@ -120,7 +127,7 @@ impl Mailbox {
                 let before = &message[..start];
                 let is_apart = before.ends_with(b"\n\n")
                     || before.ends_with(b"\n\r\n")
-                    || before.trim_ascii_start().is_empty();
+                    || before.trim_ascii_end().is_empty();
                 undated = is_apart.then_some(start);
             } else if line.starts_with(b">")
                 && line[line.iter().take_while(|&&byte| byte == b'>').count()..].starts_with(b"From ")
@@ -170,9 +177,9 @@ impl Piece for Messages {
 
     fn parse(self: Box<Self>, parsed: &mut Parsed) -> Result<(), Error> {
         let mut builder = RecordBuilder::new(&self.source, &self.layout);
-        let parser = MessageParser::default();
+
         for ((line, bytes), row) in self.messages.iter().zip(self.first_row..) {
-            match message::read(&parser, bytes, &self.source, &mut builder) {
+            match message::read(bytes, &self.source, &mut builder) {
                 Ok(()) => parsed.documents.push(builder.finish_row(row)),
                 Err(cause) => {
                     builder.clear();

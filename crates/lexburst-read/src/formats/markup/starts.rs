@@ -43,7 +43,7 @@ pub fn in_xml(bytes: &[u8], names: &[String], is_open_broken: bool) -> Vec<usize
 }
 
 fn is_empty_element(tag: &[u8]) -> bool {
+    let tag = &tag[..memchr(b'<', tag).unwrap_or(tag.len())];
     // An attribute may hold a `>`, so that the first is not the tag's end.
-    memchr(b'>', tag).is_some_and(|end| tag[..end].ends_with(b"/"))
-        || tag[..memchr(b'<', tag).unwrap_or(tag.len())].trim_ascii_end().ends_with(b"/>")
+    memchr(b'>', tag).is_some_and(|end| tag[..end].ends_with(b"/")) || tag.trim_ascii_end().ends_with(b"/>")
 }

@@ -10,6 +10,7 @@ use hayro_interpret::{
 };
 
 use crate::Cause;
+use crate::unpack::Allowance;
 
 /// Glyphs are measured in thousandths of the font's size.
 const EM: f64 = 1000.0;
@@ -51,7 +52,13 @@ struct Placed {
     size: f64,
 }
 
-pub fn read_page<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> PageText {
+pub fn read_page<'a>(
+    page: &Page<'a>,
+    cache: &InterpreterCache<'a>,
+    allowance: &Allowance,
+) -> Result<PageText, Cause> {
+    // Any number of pages may name one stream.
+    allowance.spend(page.page_stream().map_or(0, |stream| stream.len() as u64))?;
     let (width, height) = page.render_dimensions();
     let area = Rect::new(0.0, 0.0, width.into(), height.into());
     let settings = InterpreterSettings { render_content: RenderContent::PAGE, ..Default::default() };
@@ -60,7 +67,7 @@ pub fn read_page<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> PageText 
     let mut text = PageText::default();
     interpret_page(page, &mut context, &mut text);
     text.end_line();
-    text
+    Ok(text)
 }
 
 impl PageText {

@@ -41,9 +41,12 @@ fn extract(source: &Source, contents: &Contents, builder: &mut RecordBuilder) ->
     }
     let read_pages = |pages: &[_]| {
         let cache = InterpreterCache::new();
-        pages.iter().map(|page| glyphs::read_page(page, &cache)).collect::<Vec<_>>()
+        pages
+            .iter()
+            .map(|page| glyphs::read_page(page, &cache, &contents.allowance))
+            .collect::<Result<Vec<_>, _>>()
     };
-    let tasks = pdf.pages().par_chunks(PAGES_A_TASK).map(|pages| guarded(|| read_pages(pages)));
+    let tasks = pdf.pages().par_chunks(PAGES_A_TASK).map(|pages| guarded(|| read_pages(pages)).flatten());
     let pages: Vec<PageText> = tasks.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
 
     let (known, unknown) = pages.iter().fold((0, 0), |sum, page| (sum.0 + page.known, sum.1 + page.unknown));
@@ -83,12 +86,23 @@ fn load(contents: &Contents) -> Result<Pdf, Cause> {
 
 /// Whether a stream unpacks without fault. The library neither says, nor limits its size.
 fn check_stream(stream: &Stream, allowance: &Allowance) -> Result<bool, Cause> {
-    if stream.dict().get::<Name>(b"Subtype").is_some_and(|kind| kind.as_ref() == b"Image") {
+    let filters = stream.filters();
+    let packs = |filter: &&Filter| {
+        matches!(filter, Filter::FlateDecode | Filter::LzwDecode | Filter::RunLengthDecode)
+    };
+    let packings = filters.iter().filter(packs).count();
+    let followed = filters.iter().take_while(|filter| matches!(filter, Filter::FlateDecode)).take(8).count();
+    // One packing has a ratio that is bounded, and each further one multiplies it.
+    if packings > followed.max(1) {
+        return Err(Cause::Bomb);
+    } else if packings <= 1
+        && stream.dict().get::<Name>(b"Subtype").is_some_and(|kind| kind.as_ref() == b"Image")
+    {
         return Ok(true);
     }
     let packed = stream.raw_data();
     let mut bytes: Box<dyn Read> = Box::new(&*packed);
-    for _ in stream.filters().iter().take_while(|filter| matches!(filter, Filter::FlateDecode)).take(8) {
+    for _ in 0..followed {
         // Many writers get the zlib checksum wrong, so only the data between it and the header is read.
         if bytes.read_exact(&mut [0; 2]).is_err() {
             return Ok(true);
@@ -107,11 +121,19 @@ fn check_stream(stream: &Stream, allowance: &Allowance) -> Result<bool, Cause> {
 fn put_description(pdf: &Pdf, builder: &mut RecordBuilder) {
     let about = pdf.metadata();
     for (field, value) in [("title", &about.title), ("author", &about.author), ("subject", &about.subject)] {
-        // With no byte-order mark, it is in PDF's own encoding, whose letters are those of Latin-1.
-        let value = encoding_rs::WINDOWS_1252.decode(value.as_deref().unwrap_or_default()).0;
-        builder.put_named(field, value.trim_end_matches('\0'));
+        builder.put_named(field, text_string(value.as_deref().unwrap_or_default()).trim_end_matches('\0'));
     }
     if let Some(made) = &about.creation_date {
         builder.put_named("date", &format!("{:04}-{:02}-{:02}", made.year, made.month, made.day));
+    }
+}
+
+/// With no byte-order mark, a string is in PDF's own encoding, which is Latin-1 with other signs from 0x80 to 0xa0.
+fn text_string(bytes: &[u8]) -> String {
+    const SIGNS: &str = "•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\u{fffd}€";
+    let sign = |byte: u8| SIGNS.chars().nth(byte.checked_sub(0x80)?.into());
+    match encoding_rs::Encoding::for_bom(bytes) {
+        Some((encoding, _)) => encoding.decode(bytes).0.into_owned(),
+        None => bytes.iter().map(|&byte| sign(byte).unwrap_or(byte.into())).collect(),
     }
 }
