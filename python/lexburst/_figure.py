@@ -6,7 +6,6 @@ import os
 from typing import TYPE_CHECKING
 
 from lexburst import _native
-from lexburst._errors import UsageError
 
 if TYPE_CHECKING:
     from lexburst._types import Path
@@ -28,10 +27,7 @@ class Figure:
 
     def save(self, path: Path) -> None:
         """Save the figure, as the extension says: `.svg` or `.png`."""
-        ending = os.path.splitext(path)[1].lower()
-        if ending not in (".svg", ".png"):
-            raise UsageError("the name of a figure must end in .svg or .png")
-        _native.save(os.path.expanduser(path), self.to_png() if ending == ".png" else self.to_svg().encode())
+        self._outcome.save_figure(os.path.expanduser(path))
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

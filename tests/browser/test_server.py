@@ -190,3 +190,8 @@ def test_a_job_shows_its_progress_and_can_be_cancelled(server: Server) -> None:
     assert server.run("freq", top=1)["state"] == "done"
     assert server.ask("DELETE", f"api/jobs/{job['id']}")[0] == 204
     assert server.finish(job)["state"] == "cancelled"
+
+
+def test_jobs_keep_to_the_memory_that_the_server_was_given() -> None:
+    with serving(GAZETTE, "--memory", "1M") as server:
+        assert "--memory" in server.run("cluster", method="ward", clusters=2, segment=10)["error"]

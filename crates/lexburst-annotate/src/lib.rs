@@ -10,6 +10,8 @@
 //! let name = &sentence.entities[0];
 //! assert_eq!((name.label, &text[sentence.bytes(name.tokens.clone())]), ("PER", "Mary Smith"));
 //! ```
+//!
+//! [`Pipeline::annotate_pieces`] does the same for a text too long to hold as sentences.
 
 mod concepts;
 mod error;
@@ -24,6 +26,7 @@ mod lemmas;
 mod lexicon;
 pub mod model_file;
 mod names;
+mod pieces;
 mod pipeline;
 mod segment;
 mod senses;
@@ -36,12 +39,13 @@ mod word;
 pub use concepts::{Concept, People, noun_phrases};
 pub use error::{Error, Result};
 pub use evaluate::evaluate;
-pub use facts::Fact;
+pub use facts::{Fact, Facts};
 pub use finder::{Finder, Spans};
 pub use gold::{Column, Gold};
 pub use lexicon::Unlabelled;
+pub use pieces::{Consumer, Piece, Place};
 pub use pipeline::{Layers, Pipeline};
-pub use segment::{given_sentences, sentences};
+pub use segment::{Text, sentences};
 pub use senses::{SenseExample, SenseModel, SenseTrial, Senses, WordNet};
 pub use sentence::{NounPhrase, Sentence, Span, Token, iob};
 pub use tagger::Tagger;

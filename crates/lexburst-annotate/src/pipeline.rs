@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::features::Window;
 use crate::learner::Scratch;
+use crate::names::{Hint, Known};
 use crate::word::{Casing, Word};
 use crate::{Finder, Sentence, Spans, Tagger, names, sentences};
 
@@ -53,6 +54,8 @@ impl Layers {
 #[derive(Default)]
 pub(crate) struct Workspace {
     pub(crate) words: Vec<Word>,
+    /// The tagger's, for those words.
+    pub(crate) labels: Vec<u16>,
     pub(crate) window: Window,
     pub(crate) scratch: Scratch,
 }
@@ -100,34 +103,62 @@ impl Pipeline {
     /// uses all cores.
     pub fn annotate_sentences<'a>(&'a self, sentences: &mut [Sentence<'a>], layers: Layers) {
         let casing = Casing::of(sentences);
-        let mends_names = layers.entities && self.entities.is_none();
         let annotate = |run: &mut [Sentence<'a>]| {
-            let (work, mut hints) = (&mut Workspace::default(), Vec::new());
-            for sentence in run {
-                casing.read(sentence, &mut work.words);
-                if layers.tags {
-                    self.tagger().tag(&mut sentence.tokens, layers.lemmas, work);
-                }
-                if layers.chunks {
-                    sentence.chunks = self.finder(Spans::Chunks).find(&sentence.tokens, work);
-                }
-                if layers.entities {
-                    sentence.entities = self.finder(Spans::Entities).find(&sentence.tokens, work);
-                }
-                if mends_names {
-                    hints.push(names::mend(sentence, &work.words, self.finder(Spans::Entities).lexicon()));
-                }
-            }
-            hints
+            let work = &mut Workspace::default();
+            Vec::from_iter(
+                run.iter_mut().filter_map(|sentence| self.annotate_alone(sentence, layers, &casing, work)),
+            )
         };
         let hints = if sentences.len() <= RUN {
             annotate(sentences)
         } else {
             sentences.par_chunks_mut(RUN).flat_map_iter(annotate).collect()
         };
-        names::spread(sentences, &hints);
-        if let Some(last) = sentences.last_mut().filter(|_| mends_names) {
+        let mut known = Known::default();
+        sentences.iter().zip(&hints).for_each(|(sentence, hints)| known.learn(sentence, hints));
+        sentences.iter_mut().zip(&hints).for_each(|(sentence, hints)| known.spread(sentence, hints));
+        if let Some(last) = sentences.last_mut().filter(|_| self.mends_names(layers)) {
             names::mend_signature(last);
+        }
+    }
+
+    /// Whether the rules for English names apply, which take the whole text into account.
+    pub(crate) fn mends_names(&self, layers: Layers) -> bool {
+        layers.entities && self.entities.is_none()
+    }
+
+    /// Does all that needs no other sentence's names, and gives the hints for the rest, if there is any.
+    pub(crate) fn annotate_alone<'a>(
+        &'a self,
+        sentence: &mut Sentence<'a>,
+        layers: Layers,
+        casing: &Casing,
+        work: &mut Workspace,
+    ) -> Option<Vec<Hint>> {
+        casing.read(sentence, &mut work.words);
+        if layers.tags {
+            self.tagger().label(work);
+        }
+        self.annotate_labelled(sentence, layers, work);
+        self.mends_names(layers)
+            .then(|| names::mend(sentence, &work.words, self.finder(Spans::Entities).lexicon()))
+    }
+
+    /// Runs the models on a sentence whose words, and their labels if it is to be tagged, are in `work`.
+    pub(crate) fn annotate_labelled<'a>(
+        &'a self,
+        sentence: &mut Sentence<'a>,
+        layers: Layers,
+        work: &mut Workspace,
+    ) {
+        if layers.tags {
+            self.tagger().tag(&mut sentence.tokens, layers.lemmas, work);
+        }
+        if layers.chunks {
+            sentence.chunks = self.finder(Spans::Chunks).find(&sentence.tokens, work);
+        }
+        if layers.entities {
+            sentence.entities = self.finder(Spans::Entities).find(&sentence.tokens, work);
         }
     }
 }

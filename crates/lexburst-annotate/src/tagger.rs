@@ -68,12 +68,18 @@ impl Tagger {
         self.lexicon.has(Word::new(word).lower)
     }
 
-    /// Tags the tokens whose words are in `work`.
-    pub(crate) fn tag<'a>(&'a self, tokens: &mut [Token<'a>], with_lemmas: bool, work: &mut Workspace) {
+    /// Chooses a label for each of the words in `work`, and leaves those there.
+    pub(crate) fn label(&self, work: &mut Workspace) {
         work.window.read(&work.words, &self.lexicon);
         work.window.for_tags(&mut work.scratch.features);
-        let labels = self.labeller.label(&mut work.scratch);
-        for ((token, word), &label) in tokens.iter_mut().zip(&work.words).zip(labels) {
+        work.labels.clear();
+        work.labels.extend(self.labeller.label(&mut work.scratch).iter().map(|&label| label as u16));
+    }
+
+    /// Tags the tokens whose words and labels are in `work`.
+    pub(crate) fn tag<'a>(&'a self, tokens: &mut [Token<'a>], with_lemmas: bool, work: &Workspace) {
+        for ((token, word), &label) in tokens.iter_mut().zip(&work.words).zip(&work.labels) {
+            let label = usize::from(label);
             (token.upos, token.xpos) = (&self.upos[label], &self.xpos[label]);
             if with_lemmas {
                 token.lemma = self.lemmatiser.lemma(token.form, word, label, &self.lexicon);

@@ -1,5 +1,7 @@
 //! What the models see of a token's spelling, as hashes. Nothing here is particular to a language.
 
+use std::borrow::Borrow;
+
 use foldhash::HashMap;
 
 use crate::Sentence;
@@ -97,22 +99,48 @@ pub(crate) fn written<'s>(sentence: &'s Sentence) -> impl Iterator<Item = Word> 
 }
 
 /// How a text writes, in its ordinary sentences, the words of those that are all in capitals.
+#[derive(Clone, Default)]
 pub(crate) struct Casing(HashMap<u64, Case>);
 
 impl Casing {
     pub(crate) fn of(text: &[Sentence]) -> Self {
-        let capitals = text.iter().filter(|sentence| sentence.is_in_capitals());
-        let mut cases: HashMap<_, _> =
-            capitals.flat_map(written).map(|word| (word.lower, Case::Hidden)).collect();
-        if !cases.is_empty() {
-            for word in text.iter().filter(|sentence| !sentence.is_in_capitals()).flat_map(written) {
-                let tells = word.case == Case::Lower || !word.is_first;
-                if let Some(case) = cases.get_mut(&word.lower).filter(|case| tells && **case != Case::Lower) {
-                    *case = word.case;
-                }
+        let mut casing = Self::default();
+        text.iter().for_each(|sentence| casing.ask(sentence));
+        casing.learn(casing.answers(text));
+        casing
+    }
+
+    /// Notes the words of a sentence, if its capitals hide their case.
+    pub(crate) fn ask(&mut self, sentence: &Sentence) {
+        if sentence.is_in_capitals() {
+            self.0.extend(written(sentence).map(|word| (word.lower, Case::Hidden)));
+        }
+    }
+
+    /// How some sentences write the words that were asked about, in order.
+    pub(crate) fn answers<'a>(
+        &self,
+        sentences: impl IntoIterator<Item = impl Borrow<Sentence<'a>>>,
+    ) -> Vec<(u64, Case)> {
+        let mut answers = Vec::new();
+        for sentence in sentences.into_iter().take(if self.0.is_empty() { 0 } else { usize::MAX }) {
+            if !sentence.borrow().is_in_capitals() {
+                let tells = |word: &Word| {
+                    (word.case == Case::Lower || !word.is_first) && self.0.contains_key(&word.lower)
+                };
+                answers.extend(written(sentence.borrow()).filter(tells).map(|word| (word.lower, word.case)));
             }
         }
-        Self(cases)
+        answers
+    }
+
+    /// The last answer holds, unless any was in lower case.
+    pub(crate) fn learn(&mut self, answers: Vec<(u64, Case)>) {
+        for (word, answer) in answers {
+            if let Some(case) = self.0.get_mut(&word).filter(|case| **case != Case::Lower) {
+                *case = answer;
+            }
+        }
     }
 
     /// Replaces `words` with those of `sentence`, in the case that the text would ordinarily give them.

@@ -1,7 +1,6 @@
 //! Runs one of the library's analyses.
 
 use std::path::Path;
-use std::sync::Mutex;
 
 use clap::{ArgMatches, FromArgMatches};
 use lexburst::index::Index;
@@ -24,7 +23,7 @@ pub(crate) fn run(
     bars.clear();
     // Notes come after the table, where a terminal still shows them.
     outcome.notes.iter().for_each(|note| context.note(note));
-    output.write(&outcome, &command.about)
+    Ok(output.write(&outcome, &command.about, context)?)
 }
 
 /// Runs on `corpus`, or else on the one that `matches` name, making what `output` and `context` want.
@@ -38,15 +37,20 @@ pub(crate) fn outcome(
     let files = Inputs(output, context.files);
     let (wants_figure, rows_shown) = (context.wants_figure || output.wants_figure(), output.rows_shown());
     let products = &[context.products, &output.products()].concat();
-    let own =
-        Context { files: &files, wants_figure, products, rows_shown, notes: Mutex::default(), ..*context };
+    let own = Context {
+        files: &files,
+        wants_figure,
+        products,
+        rows_shown,
+        streams: output.streams(),
+        ..context.clone()
+    };
     let request = command.request(matches)?;
     let Sources { corpus: sources, options } = Sources::from_arg_matches(matches)?;
     let outcome = match corpus {
         Some(corpus) => files.check_all(corpus.sources()).and_then(|()| request.run(corpus, &own)),
         None => request.run_on(&sources, &options, &own),
     };
-    own.take_notes().into_iter().for_each(|note| context.note(note));
     Ok(outcome?)
 }
 

@@ -61,7 +61,7 @@ impl Call {
         let command = self.analysis()?;
         let output = Output::to_files(&self.matches, command.products)?;
         let outcome = analyse::outcome(command, &self.matches, corpus, &output, context)?;
-        output.write(&outcome, &command.about)?;
+        output.write(&outcome, &command.about, context)?;
         Ok(outcome)
     }
 
@@ -80,7 +80,7 @@ impl Call {
         let is_made = output.products().into_iter().all(|product| outcome.product(product).is_some())
             && (outcome.figure.is_some() || !output.wants_figure());
         if is_made {
-            output.write(outcome, &command.about)?;
+            output.write(outcome, &command.about, context)?;
         }
         Ok(is_made)
     }
@@ -110,11 +110,4 @@ impl Call {
     fn analysis(&self) -> Result<&'static Command, Error> {
         Command::named(&self.name).ok_or_else(|| Error::Usage(format!("`{}` is not an analysis", self.name)))
     }
-}
-
-/// Writes a table in the format that the extension of `path` names.
-pub fn save_table(table: &Table, path: &std::path::Path) -> anyhow::Result<()> {
-    let mut bytes = Vec::new();
-    crate::output::format_of(path)?.write(table, &mut bytes)?;
-    crate::output::save(path, bytes)
 }

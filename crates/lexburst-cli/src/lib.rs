@@ -9,6 +9,7 @@ mod progress;
 mod report;
 mod serve;
 mod simulate;
+mod spill;
 mod terminal;
 
 use std::ffi::OsString;
@@ -19,10 +20,6 @@ use definition::Machine;
 pub use definition::command;
 use lexburst::{Context, Error};
 use progress::Bars;
-
-/// Here, and not in the binary, so that whatever embeds the command keeps to `--memory` too.
-#[global_allocator]
-static ALLOCATOR: lexburst::spill::Allocator = lexburst::spill::Allocator;
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
@@ -46,13 +43,14 @@ fn dispatch(matches: &ArgMatches, context: &mut Context, bars: &Bars) -> anyhow:
     if name == definition::COMPLETIONS {
         return definition::print_completions(matches);
     }
-    within(matches, context, |context| match lexburst::Command::named(name) {
+    let run = |context: &mut Context| match lexburst::Command::named(name) {
         Some(command) => analyse::run(command, matches, context, bars),
         None if name == serve::NAME => serve::run(matches, context, bars),
         None if name == lexburst_web::report::Report::NAME => report::run(matches, context),
         None if name == simulate::NAME => simulate::run(matches, context),
         None => index::run(matches, context),
-    })
+    };
+    within(matches, context, |context| spill::within_budget(context, run))
 }
 
 /// Does `work` with the seed and the threads that the options ask for.
@@ -64,7 +62,6 @@ fn within<T: Send>(
     let machine = Machine::from_arg_matches(matches)?;
     context.seed = machine.seed;
     context.memory = machine.memory;
-    lexburst::spill::limit(machine.memory);
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(machine.threads.map_or(0, usize::from)).build()?;
     threads.install(|| work(context))

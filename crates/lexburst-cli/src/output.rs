@@ -1,17 +1,15 @@
 //! Where results go, and in which format.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
 use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command, ValueEnum, value_parser};
-use lexburst::export::Format;
-use lexburst::index::{replace_file, replace_file_with};
+use lexburst::export::{Format, check_figure_name, extension, save, save_figure, save_with};
 use lexburst::options::heading;
-use lexburst::{About, Error, Outcome, Product, Role};
+use lexburst::{About, Context, Error, Outcome, Product, Role, Stream};
 
 use crate::terminal::{self, Screen};
 
@@ -84,7 +82,7 @@ impl Output {
             product_instead(products, named, file.as_deref()).filter(|&(_, is_named)| is_named || !evaluates);
         let format = match (named, &file) {
             (Some(name), _) if instead.is_none() => Format::from_str(name, false).ok(),
-            (None, Some(file)) if instead.is_none() => Some(format_of(file)?),
+            (None, Some(file)) if instead.is_none() => Some(Format::of(file)?),
             _ => (!on_terminal).then_some(Format::Tsv),
         };
         let is_text =
@@ -92,18 +90,32 @@ impl Output {
         if on_terminal && !is_text {
             return Err(Error::Usage("this format is not text; name a file for it with -o".into()));
         }
-        if plot.as_ref().is_some_and(|plot| !["svg", "png"].contains(&extension(plot).as_str())) {
-            return Err(Error::Usage("the name of a --plot must end in .svg or .png".into()));
-        }
+        plot.as_deref().map(check_figure_name).transpose()?;
         let beside = products.iter().filter(|product| product.role == Role::Beside);
         let beside = beside.filter_map(|product| Some((*product, path(product.name)?))).collect();
         let output = Self { file, format, plot, instead, beside, prints };
+        output.check_nothing_is_lost(matches)?;
         let mut names = HashSet::new();
         if let Some(file) = output.files().find(|file| !names.insert(std::path::absolute(file).ok())) {
             return Err(Error::Usage(format!("two results name the same file, {}", file.display())));
         }
         output.files().try_for_each(require_folder)?;
         Ok(output)
+    }
+
+    /// Refuses what would go only into a table that another format replaces.
+    fn check_nothing_is_lost(&self, matches: &ArgMatches) -> Result<(), Error> {
+        let is_given = |id: &&str| {
+            matches.try_contains_id(id).is_ok() && matches.value_source(id) == Some(ValueSource::CommandLine)
+        };
+        match self.instead.zip(["qrels", "snippets", "show"].into_iter().find(is_given)) {
+            Some(((Product { name, role: Role::Format, .. }, _), option))
+                if self.prints && self.beside.is_empty() =>
+            {
+                Err(Error::Usage(format!("the format {name} has no place for --{option}; ask for a table")))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
@@ -135,36 +147,42 @@ impl Output {
             .map(|_| terminal::SCREEN_ROWS)
     }
 
-    pub fn write(&self, outcome: &Outcome, about: &About) -> anyhow::Result<()> {
+    /// Whether the result goes out once, to a file or a pipe, and is not kept.
+    pub fn streams(&self) -> bool {
+        self.prints && self.format.is_some() && (self.file.is_some() || !io::stdout().is_terminal())
+    }
+
+    pub fn write(&self, outcome: &Outcome, about: &About, context: &Context) -> Result<(), Error> {
         let made = |product: Product| {
             let lacking = || Error::Usage(format!("these options make nothing for {}", product.name));
             outcome.product(product).ok_or_else(lacking)
         };
         let instead = match self.instead {
+            _ if matches!(outcome.stream, Some(Stream::Product(..))) => None,
             Some((product, true)) => Some(made(product)?),
             instead => instead.and_then(|(product, _)| outcome.product(product)),
         };
         for (product, file) in &self.beside {
-            save(file, made(*product)?.to_vec())?;
+            save(file, made(*product)?)?;
         }
         // The figure comes first, so that a pipe that closes early does not lose it.
         if let Some((plot, figure)) = self.plot.as_ref().zip(outcome.figure.as_ref()) {
-            save(
-                plot,
-                if extension(plot) == "png" { figure.to_png()? } else { figure.to_svg().into_bytes() },
-            )?;
+            save_figure(figure, plot)?;
         }
-        let write = |out: &mut (dyn Write + Send), screen| match (instead, self.format) {
-            (Some(bytes), _) => Ok(out.write_all(bytes).and_then(|()| out.flush())?),
-            (None, Some(format)) => format.write(&outcome.table, out),
-            (None, None) => Ok(out.write_all(terminal::render(outcome, about, screen).as_bytes())?),
+        let write = |out: &mut (dyn Write + Send), screen| match (&outcome.stream, instead, self.format) {
+            (Some(Stream::Product(_, parts)), ..) => {
+                parts(context, &mut |bytes| Ok(out.write_all(&bytes).and_then(|()| out.flush())?))
+            }
+            (Some(Stream::Rows(parts)), _, Some(format)) => {
+                format.write_parts(&outcome.table, |take| parts(context, take), out)
+            }
+            (_, Some(bytes), _) => Ok(out.write_all(bytes).and_then(|()| out.flush())?),
+            (.., Some(format)) => format.write(&outcome.table, out),
+            (.., None) => Ok(out.write_all(terminal::render(outcome, about, screen).as_bytes())?),
         };
         match &self.file {
-            Some(file) => replace_file_with(file, |out| write(out, None)).map_err(|error| match error {
-                Error::Write(cause) => cannot_write(file, cause),
-                other => other.into(),
-            }),
-            None if self.prints => Ok(write(&mut io::stdout(), Screen::of_stdout())?),
+            Some(file) => save_with(file, |out| write(out, None)),
+            None if self.prints => write(&mut io::stdout(), Screen::of_stdout()),
             None => Ok(()),
         }
     }
@@ -185,32 +203,9 @@ fn product_instead(
     named.or(usual).map(|product| (*product, named.is_some()))
 }
 
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().and_then(OsStr::to_str).unwrap_or_default().to_lowercase()
-}
-
 pub(crate) fn require_folder(file: &Path) -> Result<(), Error> {
     if file.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
         return Err(Error::Unsuitable(format!("cannot write {}: there is no such folder", file.display())));
     }
     Ok(())
-}
-
-pub(crate) fn format_of(file: &Path) -> Result<Format, Error> {
-    match extension(file).as_str() {
-        "" | "txt" | "tab" => Ok(Format::Tsv),
-        other => Format::from_str(other, false).map_err(|_| {
-            Error::Usage(format!(
-                "no format ends in .{other}; use .tsv, .csv, .jsonl, .parquet or .xlsx, or give --format"
-            ))
-        }),
-    }
-}
-
-pub(crate) fn save(path: &Path, bytes: Vec<u8>) -> anyhow::Result<()> {
-    replace_file(path, &bytes).map_err(|cause| cannot_write(path, cause))
-}
-
-fn cannot_write(path: &Path, cause: io::Error) -> anyhow::Error {
-    anyhow!("cannot write {}: {cause}", path.display())
 }

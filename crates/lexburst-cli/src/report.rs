@@ -2,15 +2,15 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
+use lexburst::export::{extension, save};
 use lexburst::{Context, Corpus, Error};
 use lexburst_web::report::Report;
 
 use crate::analyse::Inputs;
 use crate::definition::{Sources, with_help};
-use crate::output::{Output, extension, require_folder, save};
+use crate::output::{Output, require_folder};
 
 #[derive(Args)]
 struct Options {
@@ -51,14 +51,12 @@ pub(crate) fn write(
     file.as_deref().map(require_folder).transpose()?;
     let output = Output::only(file.clone());
     let files = Inputs(&output, context.files);
-    let own = Context { files: &files, notes: Mutex::default(), ..*context };
+    let own = Context { files: &files, ..context.clone() };
     let page = match corpus {
         Some(corpus) => files.check_all(corpus.sources()).and_then(|()| report.to_html(corpus, &own)),
         None => (options.check_used(&sources, &own))
             .and_then(|()| report.to_html(&Corpus::open(&sources, &options, &own)?, &own)),
-    };
-    own.take_notes().into_iter().for_each(|note| context.note(note));
-    let page = page?;
-    file.iter().try_for_each(|file| save(file, page.clone().into_bytes()))?;
+    }?;
+    file.iter().try_for_each(|file| save(file, page.as_bytes()))?;
     Ok((page, file.is_some()))
 }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
+use lexburst::export::{Format, extension};
 use lexburst::simulate::{Compression, Simulate, Truth};
 use lexburst::{Context, Error};
 
 use crate::definition::with_help;
-use crate::output::{extension, format_of, require_folder};
+use crate::output::require_folder;
 
 pub(crate) const NAME: &str = "simulate";
 
@@ -66,7 +67,7 @@ pub(crate) fn write(matches: &ArgMatches, context: &Context) -> anyhow::Result<(
     let (compression, beside) = output.as_deref().map(packing_and_truth).transpose()?.unzip();
     let truth_file = truth.or(beside);
     let unknown = |_| Error::Usage("--truth must end in .tsv, .csv, .jsonl, .parquet or .xlsx".into());
-    let format = truth_file.as_deref().map(format_of).transpose().map_err(unknown)?;
+    let format = truth_file.as_deref().map(Format::of).transpose().map_err(unknown)?;
     if let Some(truth) = &truth_file {
         let same = |output: &PathBuf| {
             same_file::is_same_file(output, truth).unwrap_or(false)

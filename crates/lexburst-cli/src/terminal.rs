@@ -1,5 +1,6 @@
 //! A table that is aligned and rounded for reading.
 
+mod excerpt;
 mod sideways;
 
 use std::borrow::Cow;
@@ -7,11 +8,11 @@ use std::io::{self, IsTerminal};
 
 use console::{Alignment, Term, measure_text_width, pad_str, truncate_str};
 use lexburst::index::wording::thousands;
-use lexburst::{About, Column, Outcome, Table};
+use lexburst::{About, Column, Outcome};
 
-pub(crate) const SCREEN_ROWS: usize = 25;
-const GROUP_ROWS: usize = 8;
-const SCREEN_GROUPS: usize = 30;
+pub use excerpt::Excerpt;
+pub(crate) use excerpt::SCREEN_ROWS;
+
 const WIDEST_CELL: usize = 60;
 /// Minor columns give way until each side of a centred line has this much room.
 const NARROWEST_SIDE: usize = 28;
@@ -113,35 +114,6 @@ fn fill_sides(columns: &mut [Shown], [before, _, after]: [&str; 3], screen: Scre
     }
 }
 
-/// What a reader is shown of an outcome.
-pub struct Excerpt<'a> {
-    /// The outcome's table, or its digest.
-    pub table: &'a Table,
-    /// How to read it.
-    pub caption: &'a str,
-    /// The rows that are shown.
-    pub rows: Vec<usize>,
-    /// Whether the table is a digest.
-    pub is_digest: bool,
-}
-
-impl<'a> Excerpt<'a> {
-    /// The `whole` table, or else about a screenful.
-    pub fn of(outcome: &'a Outcome, whole: bool) -> Self {
-        let digest = outcome.digest.as_ref().filter(|_| !whole);
-        let (table, caption) =
-            digest.map_or((&outcome.table, &outcome.caption), |digest| (&digest.table, &digest.caption));
-        let rows = if whole { (0..table.rows()).collect() } else { first_rows(table) };
-        Self { table, caption, rows, is_digest: digest.is_some() }
-    }
-
-    /// The cells of one of the table's columns, rounded.
-    pub fn cells(&self, column: &Column) -> Vec<String> {
-        let named = self.table.columns().iter().find(|(_, own)| std::ptr::eq(own, column));
-        cells_for_reading(named.map_or("", |(name, _)| name), column, &self.rows)
-    }
-}
-
 /// Without a `screen`, every row and column.
 pub fn render(outcome: &Outcome, about: &About, screen: Option<Screen>) -> String {
     let whole = screen.is_none() || outcome.table.settings.contains_key("top");
@@ -198,15 +170,6 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
         _ => char::REPLACEMENT_CHARACTER,
     };
     text.chars().map(shown).collect()
-}
-
-fn first_rows(table: &Table) -> Vec<usize> {
-    match table.groups() {
-        groups if groups.len() > 1 && table.rows() > SCREEN_ROWS => {
-            groups.iter().take(SCREEN_GROUPS).flat_map(|rows| rows.clone().take(GROUP_ROWS)).collect()
-        }
-        _ => (0..table.rows().min(SCREEN_ROWS)).collect(),
-    }
 }
 
 fn cells_for_reading(name: &str, column: &Column, rows: &[usize]) -> Vec<String> {

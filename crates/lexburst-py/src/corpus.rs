@@ -76,10 +76,7 @@ pub fn analyse(
     let products: Vec<_> =
         all.filter(|product| products.iter().any(|name| name == product.name)).copied().collect();
     let work = move |call: &lexburst_cli::embed::Call, context: &mut Context| {
-        let own = Context { wants_figure, products: &products, notes: Default::default(), ..*context };
-        let outcome = call.analyse(corpus.as_ref(), &own);
-        own.take_notes().into_iter().for_each(|note| context.note(note));
-        outcome
+        call.analyse(corpus.as_ref(), &Context { wants_figure, products: &products, ..context.clone() })
     };
     Ok(Outcome::new(call(py, name, given, work)?.0, command))
 }

@@ -32,8 +32,7 @@ fn main(py: Python, arguments: Vec<OsString>) -> u8 {
 /// Writes a file so that, whatever fails, an earlier one of that name stays whole.
 #[pyfunction]
 fn save(path: std::path::PathBuf, bytes: &[u8]) -> PyResult<()> {
-    let failed = |cause| anyhow::anyhow!("cannot write {}: {cause}", path.display());
-    lexburst::index::replace_file(&path, bytes).map_err(|cause| errors::raise(failed(cause), Vec::new()))
+    lexburst::export::save(&path, bytes).map_err(errors::plain)
 }
 
 #[pymodule(name = "_native")]

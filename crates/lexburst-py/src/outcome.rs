@@ -158,6 +158,12 @@ impl Outcome {
     }
 
     fn save_table(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        py.detach(|| embed::save_table(&self.outcome.table, &path)).map_err(|cause| raise(cause, Vec::new()))
+        py.detach(|| self.outcome.table.save(path)).map_err(plain)
+    }
+
+    fn save_figure(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let mut figure = self.outcome.figure.iter();
+        py.detach(|| figure.try_for_each(|figure| lexburst::export::save_figure(figure, &path)))
+            .map_err(plain)
     }
 }

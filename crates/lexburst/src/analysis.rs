@@ -5,7 +5,7 @@ use lexburst_plot::Figure;
 use serde::Serialize;
 
 use crate::options::ViewOptions;
-use crate::{Context, CorpusOptions, Product, Result, Source, Table};
+use crate::{Context, CorpusOptions, Product, Result, Source, Stream, Table};
 
 /// The options of an analysis, which also describe and run it.
 ///
@@ -104,6 +104,8 @@ pub struct Outcome {
     pub unmade_rows: usize,
     /// The contents of each product that was wanted.
     pub products: Vec<(Product, Vec<u8>)>,
+    /// What is still to be made, if [`Context::streams`] allowed that.
+    pub stream: Option<Stream>,
     /// The table as a matrix, if it lists the cells of one.
     pub matrix: Option<Matrix>,
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use lexburst_annotate::{Column, Gold, Layers, Pipeline, Sentence, Spans, Tagger};
+use lexburst_annotate::{Column, Gold, Layers, Piece, Pipeline, Sentence, Spans, Tagger};
 use lexburst_read::{ReadOptions, read_texts};
 use serde::Serialize;
 
@@ -29,10 +29,11 @@ pub(crate) fn example_files(
     context: &Context,
 ) -> Result<Vec<(String, String)>> {
     let read = ReadOptions { encoding: options.read.encoding.clone(), ..ReadOptions::default() };
-    if *options != (CorpusOptions { read: read.clone(), ..CorpusOptions::default() }) {
-        return Err(Error::Usage(
-            "of the options for reading, only --encoding applies to annotated files".into(),
-        ));
+    let usual = CorpusOptions { read: read.clone(), ..CorpusOptions::default() };
+    if let Some(option) = crate::options::first_changed(options, &usual) {
+        return Err(Error::Usage(format!(
+            "{option} has no effect; of the options for reading, only --encoding applies to annotated files"
+        )));
     }
     let inputs = sources.iter().map(|source| context.files.resolve(source)).collect::<Result<Vec<_>>>()?;
     Ok(read_texts(&inputs, &read)?)
@@ -112,8 +113,9 @@ pub(crate) struct Familiarity {
 impl Familiarity {
     const SAMPLE: usize = 200;
 
-    pub fn add(&self, tagger: &Tagger, text: &[Sentence]) {
-        let tokens = text.iter().flat_map(|sentence| &sentence.tokens).take(Self::SAMPLE);
+    pub fn add(&self, tagger: &Tagger, piece: &Piece) {
+        let sample = if piece.place.sentences_before == 0 { Self::SAMPLE } else { 0 };
+        let tokens = piece.sentences.iter().flat_map(|sentence| &sentence.tokens).take(sample);
         let words = tokens.filter(|token| token.form.starts_with(char::is_alphabetic));
         self.sampled.fetch_add(words.clone().count(), Relaxed);
         self.known.fetch_add(words.filter(|word| tagger.knows(word.form)).count(), Relaxed);

@@ -1,9 +1,10 @@
 //! Annotates documents as they are read, for the index to store.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use lexburst_annotate::{
-    Finder, Layers, People, Pipeline, Spans, Tagger, given_sentences, noun_phrases, sentences,
+    Consumer, Finder, Layers, People, Piece, Pipeline, Spans, Tagger, Text, noun_phrases,
 };
 use lexburst_read::{Annotations, Annotator, Document};
 
@@ -62,28 +63,33 @@ fn annotations(
     familiarity: &Familiarity,
     document: &Document,
 ) -> Annotations {
-    let mut sentences = match &document.tokens {
-        Some(given) => given_sentences(&document.text, &given.spans),
-        None => sentences(&document.text),
-    };
-    pipeline.annotate_sentences(&mut sentences, layers);
-    familiarity.add(pipeline.tagger(), &sentences);
     let (mut marks, mut people) = (Annotations::default(), People::default());
-    for sentence in &sentences {
-        for token in &sentence.tokens {
-            let bytes = token.start..token.end();
-            marks.lemma.push(bytes.clone(), &token.lemma);
-            marks.upos.push(bytes.clone(), token.upos);
-            marks.xpos.push(bytes, token.xpos);
+    let mut mark = |piece: Piece| {
+        familiarity.add(pipeline.tagger(), &piece);
+        for sentence in &piece.sentences {
+            for token in &sentence.tokens {
+                let bytes = token.start..token.end();
+                marks.lemma.push(bytes.clone(), &token.lemma);
+                marks.upos.push(bytes.clone(), token.upos);
+                marks.xpos.push(bytes, token.xpos);
+            }
+            let entities = people.entities(sentence);
+            for entity in &entities {
+                marks.entity.push(sentence.bytes(entity.tokens.clone()), &entity.name);
+                marks.entity_kind.push(sentence.bytes(entity.tokens.clone()), entity.label);
+            }
+            for phrase in noun_phrases(sentence, &entities) {
+                marks.phrase.push(sentence.bytes(phrase.tokens), &phrase.name);
+            }
         }
-        let entities = people.entities(sentence);
-        for entity in &entities {
-            marks.entity.push(sentence.bytes(entity.tokens.clone()), &entity.name);
-            marks.entity_kind.push(sentence.bytes(entity.tokens.clone()), entity.label);
-        }
-        for phrase in noun_phrases(sentence, &entities) {
-            marks.phrase.push(sentence.bytes(phrase.tokens), &phrase.name);
-        }
-    }
+        Ok::<_, Infallible>(())
+    };
+    let text =
+        Text { written: &document.text, given: document.tokens.as_ref().map(|given| &given.spans[..]) };
+    let Ok(()) = pipeline.annotate_pieces(
+        text,
+        layers,
+        Consumer { make: |piece| piece, take: &mut mark, advance: &|_| Ok(()) },
+    );
     marks
 }

@@ -1,13 +1,14 @@
 //! What a front provides to the work that it starts.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use lexburst_index::{Memory, Progress, Silent};
+use lexburst_index::{Memory, Progress, Silent, Size};
 use lexburst_plot::Figure;
 
-use crate::{Files, LocalFiles, Product, Result};
+use crate::{Error, Files, LocalFiles, Product, Result};
 
-/// The surroundings of one run.
+/// The surroundings of one run. A clone shares its notes.
+#[derive(Clone)]
 pub struct Context<'a> {
     /// Shows progress, and may cancel.
     pub progress: &'a dyn Progress,
@@ -24,9 +25,11 @@ pub struct Context<'a> {
     /// If only so many rows of each group will be shown, an analysis whose rows are costly may leave
     /// the others unmade.
     pub rows_shown: Option<usize>,
+    /// Whether the front can write a [`crate::Stream`], so that a large result need not be held.
+    pub streams: bool,
     /// What the user should be told. A run that succeeds moves these to its outcome; after one that
     /// fails they often explain why.
-    pub notes: Mutex<Vec<String>>,
+    pub notes: Arc<Mutex<Vec<String>>>,
 }
 
 impl Default for Context<'_> {
@@ -39,7 +42,8 @@ impl Default for Context<'_> {
             wants_figure: false,
             products: &[],
             rows_shown: None,
-            notes: Mutex::default(),
+            streams: false,
+            notes: Arc::default(),
         }
     }
 }
@@ -72,6 +76,18 @@ impl Context<'_> {
     /// Removes and returns the notes so far.
     pub fn take_notes(&self) -> Vec<String> {
         std::mem::take(&mut self.lock_notes())
+    }
+
+    /// Refuses a job whose `parts`, such as "the distances between 9 documents", need more `bytes` than the budget.
+    pub(crate) fn afford(&self, bytes: u64, parts: &str, remedy: &str) -> Result<()> {
+        if bytes <= self.memory.0.0 {
+            return Ok(());
+        }
+        let needed = Size(bytes.next_multiple_of(10u64.pow(bytes.ilog10().saturating_sub(1))));
+        Err(Error::Unsuitable(format!(
+            "{parts} need {needed}, and --memory is {}; raise that, or {remedy}",
+            self.memory
+        )))
     }
 
     /// Draws a figure only if one is wanted.

@@ -56,19 +56,22 @@ pub fn fields(options: &clap::Command) -> Vec<Field> {
 
 /// The arguments that would give `values` on a command line. A value is a name and its text; a list
 /// repeats its name, and a switch is `true` or `false`. The text is never taken for an option.
-pub fn arguments(options: &clap::Command, values: &[(String, String)]) -> Result<Vec<String>> {
+pub fn arguments(
+    options: &clap::Command,
+    values: &[(impl AsRef<str>, impl AsRef<str>)],
+) -> Result<Vec<String>> {
     let (mut positional, mut named) = (Vec::new(), Vec::new());
-    for (name, value) in values {
+    for (name, value) in values.iter().map(|(name, value)| (name.as_ref(), value.as_ref())) {
         let Some(option) = options.get_arguments().find(|option| keyword(option) == name.replace('-', "_"))
         else {
             let near = suggestions(name, options.get_arguments().map(keyword));
             return Err(Error::Usage(format!("{} has no option `{name}`; {near}", options.get_name())));
         };
-        match (option.get_long(), kind(option), value.as_str()) {
+        match (option.get_long(), kind(option), value) {
             (None, ..) if value.starts_with('-') => {
                 return Err(Error::Usage(format!("`{name}` cannot be {value}")));
             }
-            (None, ..) => positional.push(value.clone()),
+            (None, ..) => positional.push(value.to_owned()),
             (Some(flag), Kind::Switch, "true") => named.push(format!("--{flag}")),
             (_, Kind::Switch, "false") => {}
             (_, Kind::Switch, _) => {
@@ -82,7 +85,7 @@ pub fn arguments(options: &clap::Command, values: &[(String, String)]) -> Result
 }
 
 /// Checks and parses `values`, as [`arguments`] takes them.
-pub fn parse(options: clap::Command, values: &[(String, String)]) -> Result<ArgMatches> {
+pub fn parse(options: clap::Command, values: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<ArgMatches> {
     let arguments = arguments(&options, values)?;
     Ok(options.no_binary_name(true).disable_help_flag(true).try_get_matches_from(arguments)?)
 }
@@ -151,14 +154,10 @@ mod tests {
     use super::*;
     use crate::Command;
 
-    fn values(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
-        pairs.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect()
-    }
-
     #[test]
     fn a_value_is_never_an_option() {
         let options = Command::named("kwic").unwrap().options();
-        let given = values(&[("query", "--map=secret"), ("keep_case", "true"), ("regex", "false")]);
+        let given = [("query", "--map=secret"), ("keep_case", "true"), ("regex", "false")];
         assert_eq!(arguments(&options, &given).unwrap(), ["--query=--map=secret", "--keep-case"]);
         assert_eq!(parse(options, &given).unwrap().get_one::<String>("query").unwrap(), "--map=secret");
     }
@@ -178,7 +177,8 @@ mod tests {
 
     #[test]
     fn errors_name_the_cause_alone() {
-        let refusal = |pairs| parse(Command::named("freq").unwrap().options(), &values(pairs)).unwrap_err();
+        let refusal =
+            |pairs: &[(&str, &str)]| parse(Command::named("freq").unwrap().options(), pairs).unwrap_err();
         assert!(refusal(&[("min_cont", "2")]).to_string().contains("min_count"));
         assert_eq!(
             refusal(&[("top", "x")]).to_string(),

@@ -65,7 +65,7 @@ impl Command {
     }
 
     /// The request that named values make; see [`crate::form::arguments`].
-    pub fn request_from(&self, values: &[(String, String)]) -> Result<Request> {
+    pub fn request_from(&self, values: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Request> {
         Ok(self.request(&crate::form::parse(self.options(), values)?)?)
     }
 }
@@ -132,17 +132,26 @@ impl<'a> Plan<'a> {
         Ok(Self { analysis, view, against, restricts_against, selection, rules, tokenizer, parts })
     }
 
-    /// Refuses a condition that would restrict the user's `own` corpus and pass over the `other`.
-    fn check_conditions(&self, own: &Index, other: &Index, sources: &[Source]) -> Result<()> {
-        for condition in self.selection.conditions.iter().filter(|_| self.restricts_against) {
+    /// Notes a condition that restricts the user's `own` corpus and passes over the `other`, or refuses it.
+    fn check_conditions(
+        &self,
+        own: &Index,
+        other: &Index,
+        sources: &[Source],
+        context: &Context,
+    ) -> Result<()> {
+        for condition in &self.selection.conditions {
             if let Some(field) = condition.field().map(|typed| lexburst_read::field_name(&typed))
                 && own.fields().contains(&&*field)
                 && !other.fields().contains(&&*field)
             {
-                return Err(crate::Error::Unsuitable(format!(
-                    "{} has no field `{field}`, so `{condition}` cannot choose its records; add the field with --meta, or drop the condition",
-                    Vec::from_iter(sources.iter().map(Source::to_string)).join(", ")
-                )));
+                let other = Vec::from_iter(sources.iter().map(Source::to_string)).join(", ");
+                if self.restricts_against {
+                    return Err(crate::Error::Unsuitable(format!(
+                        "{other} has no field `{field}`, so `{condition}` cannot choose its records; add the field with --meta, or drop the condition"
+                    )));
+                }
+                context.note(format!("{other} has no field `{field}`, so `{condition}` leaves it whole"));
             }
         }
         Ok(())
@@ -195,11 +204,10 @@ impl Request {
     }
 
     fn follow(&self, plan: &Plan, corpus: &Corpus, context: &Context) -> Result<Outcome> {
-        crate::spill::limit(context.memory);
         let mut index = corpus.index.clone();
         for sources in &plan.against {
             let other = Corpus::open_parts(sources, &corpus.options, plan.parts, context)?;
-            plan.check_conditions(&corpus.index, &other.index, sources)?;
+            plan.check_conditions(&corpus.index, &other.index, sources, context)?;
             index = index.beside(&other.index)?;
         }
         let views = if plan.against.is_empty() { corpus.views.clone() } else { Default::default() };
@@ -218,7 +226,6 @@ impl Request {
         context: &Context,
     ) -> Outcome {
         let parts = [json!({"corpus": sources}), self.settings.clone(), json!(view), json!(options)];
-        crate::spill::note_failure(context);
         // What the analysis chose for itself goes after what it was told.
         let chosen = std::mem::replace(&mut outcome.table.settings, settings(self.name, &parts, context));
         outcome.table.settings.extend(chosen);

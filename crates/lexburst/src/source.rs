@@ -25,14 +25,8 @@ impl Source {
     }
 }
 
-impl From<std::ffi::OsString> for Source {
-    fn from(name: std::ffi::OsString) -> Self {
-        Self(name.into())
-    }
-}
-
-impl From<&str> for Source {
-    fn from(name: &str) -> Self {
+impl<Name: Into<PathBuf>> From<Name> for Source {
+    fn from(name: Name) -> Self {
         Self(name.into())
     }
 }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float64Type, Int64Type};
 use arrow_array::{Array, ArrayRef, Float64Array, Int64Array, LargeStringArray, RecordBatch};
 use lexburst_read::values::Value;
 
@@ -34,6 +36,33 @@ pub enum Cell<'a> {
     Text(&'a str),
     Whole(i64),
     Real(f64),
+}
+
+impl<'a> Cell<'a> {
+    /// Its text, if it is text.
+    pub fn text(self) -> Option<&'a str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Its value, if it is a number of either kind.
+    pub fn number(self) -> Option<f64> {
+        match self {
+            Self::Whole(number) => Some(number as f64),
+            Self::Real(number) => Some(number),
+            Self::Empty | Self::Text(_) => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Cell<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Empty => f.pad(""),
+            Self::Text(text) => text.fmt(f),
+            Self::Whole(number) => number.fmt(f),
+            Self::Real(number) => number.fmt(f),
+        }
+    }
 }
 
 impl Column {
@@ -98,6 +127,11 @@ impl Table {
         self.columns.iter().find(|(own, _)| own == name).map(|(_, column)| column)
     }
 
+    /// The value in a row, which must be one of its [`Table::rows`]. It is empty if there is no such column.
+    pub fn cell(&self, column: &str, row: usize) -> Cell<'_> {
+        self.column(column).map_or(Cell::Empty, |column| column.cell(row))
+    }
+
     /// The rows of each group, if the first column names groups; otherwise none.
     pub fn groups(&self) -> &[Range<usize>] {
         &self.groups
@@ -118,6 +152,27 @@ impl Table {
         };
         let columns = self.columns.iter().map(|(name, cells)| (name.clone(), column(cells))).collect();
         Self { columns, groups: Vec::new(), settings: self.settings.clone() }
+    }
+
+    /// This table with the rows of `parts` after its own. They have its columns, and are freed as they are copied.
+    pub(crate) fn followed_by(mut self, parts: Vec<Self>) -> Self {
+        let mut parts = Vec::from_iter(parts.into_iter().map(|part| part.columns.into_iter()));
+        for (_, column) in &mut self.columns {
+            let later = parts.iter_mut().filter_map(Iterator::next).map(|(_, cells)| cells.array());
+            let all = Vec::from_iter([column.array()].into_iter().chain(later));
+            *column = match column {
+                Column::Text(_) => {
+                    Column::Text(all.iter().flat_map(|part| part.as_string::<i64>()).collect())
+                }
+                Column::Whole(_) => {
+                    Column::Whole(all.iter().flat_map(|part| part.as_primitive::<Int64Type>()).collect())
+                }
+                Column::Real(_) => {
+                    Column::Real(all.iter().flat_map(|part| part.as_primitive::<Float64Type>()).collect())
+                }
+            };
+        }
+        self
     }
 
     /// The table as Arrow, without copying.

@@ -27,6 +27,8 @@ FOR_TABLES = {
     "id_pattern",
 }
 TYPES = {"str": "string", "int": "bigint", "float": "double"}
+#: So many rows are sorted sooner by one task than by the two further jobs that dealing them out takes.
+FEW_ROWS = 1_000_000
 
 
 def run(name: str, documents: DataFrame, shares: int | None, options: dict[str, Any]) -> DataFrame:
@@ -61,23 +63,26 @@ def run(name: str, documents: DataFrame, shares: int | None, options: dict[str, 
             pieces.mapInArrow(tasks.reduce_to_pieces, PIECES).repartition(1).mapInArrow(tasks.finish, schema)
         )
 
-    tell(dict.fromkeys([*notes, *_work(rows.persist())]))
+    told, count = _work(rows.persist())
+    tell(dict.fromkeys([*notes, *told]))
     rows = rows.where(rows[MESSAGE].isNull())
     if order:
+        rows = rows.coalesce(1) if count <= FEW_ROWS else rows
         rows = rows.orderBy(*(rows[one].desc() for one in order), "term")
         if options.get("top") is not None:
             rows = rows.limit(min(int(options["top"]), 2**31 - 1))
     return rows.select(*(one for one, _ in empty.columns if not one.startswith("_")))
 
 
-def _work(rows: DataFrame) -> list[str]:
-    """Make the rows, and give the tasks' notes, or else raise the first of their errors."""
+def _work(rows: DataFrame) -> tuple[list[str], int]:
+    """Make the rows, and give the tasks' notes and the number of rows, or else raise the first of their errors."""
     messages = [json.loads(row[0]) for row in rows.select(MESSAGE).dropna().collect()]
     failure = next((message["error"] for message in messages if "error" in message), None)
     if failure or not messages:
         rows.unpersist()
         raise make(failure[0], failure[1], []) if failure else CorpusError("the corpus has no documents")
-    return [note for message in messages for note in message["notes"]]
+    notes = [note for message in messages for note in message["notes"]]
+    return notes, sum(message["rows"] for message in messages)
 
 
 def _checked(name: str, options: dict[str, Any]) -> dict[str, Any]:

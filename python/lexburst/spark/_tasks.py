@@ -105,7 +105,8 @@ class Tasks:
 
     def _rows(self, outcome: _native.Outcome | None, message: str) -> Iterator[pa.RecordBatch]:
         schema = pa.schema([*((name, _TYPES[kind]) for name, kind in self.columns), (MESSAGE, pa.string())])
-        yield pa.RecordBatch.from_pylist([{MESSAGE: message}], schema)
+        counted = json.loads(message) | {"rows": 0 if outcome is None else outcome.rows}
+        yield pa.RecordBatch.from_pylist([{MESSAGE: json.dumps(counted)}], schema)
         if outcome is not None:
             table = pa.table(outcome)
             table = table.append_column(MESSAGE, pa.nulls(len(table), pa.string()))

@@ -8,6 +8,7 @@ mod titles;
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use names::Words;
 
 use crate::{People, Sentence};
@@ -33,47 +34,66 @@ struct Found {
 }
 
 impl Fact {
-    /// Whether a word, in any case, is one that every fact's sentence must have.
-    pub fn is_cue(word: &str) -> bool {
-        titles::is_head(word)
-    }
-
-    /// The facts of one text, whose sentences have their tags and entities.
-    pub fn find(sentences: &[Sentence]) -> Vec<Self> {
-        let (mut people, mut facts) = (People::default(), Vec::new());
-        for sentence in sentences.iter().filter(|sentence| !sentence.is_in_capitals()) {
-            let words = Words(sentence);
-            let mut at = 0;
-            while let Some(head) = (at..sentence.tokens.len()).find(|&at| titles::is_head(words.form(at))) {
-                let title = words.title_around(head);
-                at = title.end;
-                let found = words.before_name(&title).or_else(|| words.after_name(&title));
-                facts.extend(found.map(|found| Self {
-                    name: people.name(sentence, found.name),
-                    title: sentence.text(found.title),
-                    organization: usual_name(sentence, found.organization, sentences),
-                    sentence: sentence.text(0..sentence.tokens.len()),
-                }));
-            }
-            people.entities(sentence);
-        }
-        facts
+    /// Whether a text has one of the words that every fact needs. This is quick, and spares annotating the rest.
+    pub fn may_be_in(text: &str) -> bool {
+        text.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word.len() > 1 && titles::is_head(word))
     }
 }
 
-/// A company's name without its legal form, if the text also calls it that.
-fn usual_name(sentence: &Sentence, tokens: Range<usize>, text: &[Sentence]) -> String {
-    let short = tokens.start..tokens.end - 1;
-    let forms = Vec::from_iter(short.clone().map(|at| sentence.tokens[at].form));
-    let has_it_alone = |other: &Sentence| {
-        let words = Words(other);
-        (0..other.tokens.len()).any(|start| {
-            (start..).zip(&forms).all(|(at, form)| words.form(at) == *form)
-                && words.organization_from(start) == Some(start..start + forms.len())
-        })
-    };
-    let has_form = !short.is_empty() && names::is_legal_form(sentence.tokens[short.end].form);
-    sentence.text(if has_form && text.iter().any(has_it_alone) { short } else { tokens })
+/// Gathers the facts of one text.
+#[derive(Default)]
+pub struct Facts {
+    people: People,
+    /// Each fact, and the name of its company without the legal form, if it has one: as tokens, and as written.
+    found: Vec<(Fact, Option<(String, String)>)>,
+    /// The tokens of every name that may be an organization's.
+    organizations: HashSet<String>,
+}
+
+impl Facts {
+    /// Reads the next sentence, which has its tags and entities.
+    pub fn read(&mut self, sentence: &Sentence) {
+        let words = Words(sentence);
+        let spelt = |tokens: Range<usize>| Vec::from_iter(tokens.map(|at| words.form(at))).join("\n");
+        let starts = (0..sentence.tokens.len()).filter(|&at| words.is_capitalised(at));
+        self.organizations.extend(starts.filter_map(|start| words.organization_from(start)).map(spelt));
+        if sentence.is_in_capitals() {
+            return;
+        }
+        let mut at = 0;
+        while let Some(head) = (at..sentence.tokens.len()).find(|&at| titles::is_head(words.form(at))) {
+            let title = words.title_around(head);
+            at = title.end;
+            let Some(found) = words.before_name(&title).or_else(|| words.after_name(&title)) else {
+                continue;
+            };
+            let short = found.organization.start..found.organization.end - 1;
+            let has_form = !short.is_empty() && names::is_legal_form(words.form(short.end));
+            let fact = Fact {
+                name: self.people.name(sentence, found.name),
+                title: sentence.text(found.title),
+                organization: sentence.text(found.organization),
+                sentence: sentence.text(0..sentence.tokens.len()),
+            };
+            self.found.push((fact, has_form.then(|| (spelt(short.clone()), sentence.text(short)))));
+        }
+        self.people.entities(sentence);
+    }
+
+    /// The facts, each once. A company loses its legal form if the text also names it without.
+    pub fn finish(self) -> Vec<Fact> {
+        let mut seen = HashSet::default();
+        let usual = |(fact, short): (Fact, Option<(String, String)>)| match short {
+            Some((tokens, organization)) if self.organizations.contains(&tokens) => {
+                Fact { organization, ..fact }
+            }
+            _ => fact,
+        };
+        let is_new = |fact: &Fact| {
+            seen.insert([&fact.name, &fact.title, &fact.organization].map(|part| part.to_lowercase()))
+        };
+        self.found.into_iter().map(usual).filter(is_new).collect()
+    }
 }
 
 impl Words<'_> {

@@ -3,42 +3,16 @@
 use std::ops::Range;
 
 use crate::Sentence;
-use crate::segment::is_listed;
+use crate::names::LEGAL_FORMS;
+use crate::segment::WordSet;
 
-const LEGAL_FORMS: &str = "ab ag co company corp corporation gmbh inc incorporated llc limited ltd nv plc \
-    sa";
 /// Words that make a name that of a body, whatever the model says.
+#[rustfmt::skip]
 const OF_BODIES: [&str; 30] = [
-    "Agency",
-    "Association",
-    "Associates",
-    "Authority",
-    "Bank",
-    "Board",
-    "Brothers",
-    "Bureau",
-    "Capital",
-    "College",
-    "Commission",
-    "Committee",
-    "Council",
-    "Department",
-    "Exchange",
-    "Federation",
-    "Foundation",
-    "Fund",
-    "Group",
-    "Industries",
-    "Institute",
-    "International",
-    "Ministry",
-    "Office",
-    "Organization",
-    "Party",
-    "Securities",
-    "Service",
-    "Union",
-    "University",
+    "Agency", "Association", "Associates", "Authority", "Bank", "Board", "Brothers", "Bureau", "Capital", "College",
+    "Commission", "Committee", "Council", "Department", "Exchange", "Federation", "Foundation", "Fund", "Group",
+    "Industries", "Institute", "International", "Ministry", "Office", "Organization", "Party", "Securities",
+    "Service", "Union", "University",
 ];
 /// What a minister or a director is in charge of, which is not where they work.
 const PORTFOLIOS: &str = "Affairs Agriculture Cabinet Commerce Commodities Conference Defence Defense \
@@ -52,7 +26,9 @@ const TRADES: [&str; 8] =
 const LONGEST_PERSON: usize = 6;
 
 pub(super) fn is_legal_form(word: &str) -> bool {
-    is_listed(&word.replace('.', ""), LEGAL_FORMS)
+    static FORMS: WordSet = WordSet::new(LEGAL_FORMS);
+    let word = word.replace('.', "");
+    FORMS.has(&word) || word.eq_ignore_ascii_case("company")
 }
 
 /// The tokens of a sentence. Past its end they are empty.

@@ -3,24 +3,29 @@
 use std::ops::Range;
 
 use super::names::Words;
-use crate::segment::is_listed;
+use crate::segment::WordSet;
 
-const HEADS: &str = "administrator adviser advisor analyst attorney ceo cfo chair chairman chairperson \
+static HEADS: WordSet = WordSet::new(
+    "administrator adviser advisor analyst attorney ceo cfo chair chairman chairperson \
     chairwoman chief co-founder cofounder commissioner consultant controller coo counsel cto dealer dean \
     director economist editor engineer executive founder governor head leader manager officer official \
     partner president professor researcher scientist secretary spokesman spokesperson spokeswoman \
-    strategist trader treasurer";
-const SHORT_HEADS: &str = "vp svp evp";
+    strategist trader treasurer vp svp evp",
+);
 
-const MODIFIERS: &str = "acting assistant associate board co corporate deputy finance financial former \
+static MODIFIERS: WordSet = WordSet::new(
+    "acting assistant associate board co corporate deputy finance financial former \
     general interim investment managing marketing new operating press principal research retired senior \
-    technical technology vice";
+    technical technology vice",
+);
 /// With a capital, these more often end the name of a company than start a title.
-const ALSO_IN_NAMES: &str = "new board co corporate finance financial investment marketing press research \
-    technology";
+static ALSO_IN_NAMES: WordSet = WordSet::new(
+    "new board co corporate finance financial investment marketing press research \
+    technology",
+);
 
 pub(super) fn is_head(word: &str) -> bool {
-    let is_one = |word| is_listed(word, HEADS) || is_listed(word, SHORT_HEADS);
+    let is_one = |word| HEADS.has(word);
     // With its capital, *Dean* is more often a name.
     is_one(word) && word != "Dean"
         || word.rsplit_once('-').is_some_and(|(first, last)| is_one(last) || is_one(first))
@@ -29,8 +34,8 @@ pub(super) fn is_head(word: &str) -> bool {
 impl Words<'_> {
     pub(super) fn is_of_title(&self, at: usize) -> bool {
         let word = self.form(at);
-        let in_name = self.is_capitalised(at) && is_listed(word, ALSO_IN_NAMES);
-        is_head(word) || is_listed(word, MODIFIERS) && !in_name
+        let in_name = self.is_capitalised(at) && ALSO_IN_NAMES.has(word);
+        is_head(word) || MODIFIERS.has(word) && !in_name
     }
 
     /// The whole of a title, such as *chairman and chief executive officer*, given its first noun.
@@ -47,7 +52,7 @@ impl Words<'_> {
         loop {
             let link = usize::from(["and", "-", ",", "/"].contains(&self.form(at + 1)));
             at += 1 + link;
-            if !is_listed(self.form(at), MODIFIERS) && !is_head(self.form(at)) {
+            if !MODIFIERS.has(self.form(at)) && !is_head(self.form(at)) {
                 return start..end;
             } else if is_head(self.form(at)) || self.form(at).eq_ignore_ascii_case("general") {
                 end = at + 1;

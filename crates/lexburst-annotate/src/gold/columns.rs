@@ -30,11 +30,7 @@ pub(super) fn read<'a>(blocks: &[Block<'a>], named: &[Column], expected: Option<
     let width = if named.is_empty() { blocks[0].rows[0].cells.len() } else { named.len() };
     let is_misfit = |cells: usize| cells < width || cells > width && named.is_empty();
     if let Some(row) = blocks.iter().flat_map(|block| &block.rows).find(|row| is_misfit(row.cells.len())) {
-        return Err(row.fault(format!(
-            "{width} columns were expected, but this line has {}; an annotated file is CoNLL-U, or has one \
-             token and its labels on each line",
-            row.cells.len()
-        )));
+        return Err(row.misfit(width));
     }
     let columns = if named.is_empty() { recognise(blocks, width, expected)? } else { named.to_vec() };
     let place = |column| columns.iter().position(|&own| own == column);

@@ -86,6 +86,15 @@ impl<'a> Row<'a> {
         Error::Line { line: self.line, cause }
     }
 
+    /// The error for a row that does not have `width` cells.
+    fn misfit(&self, width: usize) -> Error {
+        self.fault(format!(
+            "{width} columns were expected, but this line has {}; an annotated file is CoNLL-U, or has one token \
+             and its labels on each line",
+            self.cells.len()
+        ))
+    }
+
     /// What `value`, such as `B-NP` or `O`, says of this row's token.
     fn mark(&self, value: &'a str) -> Result<Option<(char, &'a str)>> {
         mark(value)

@@ -12,6 +12,7 @@ impl SenseExample {
             senseval(file)?
         } else {
             let blocks = blocks(file);
+            refuse_prose(&blocks)?;
             blocks.chunk_by(|_, next| !next.starts_text).flat_map(in_columns).collect()
         };
         if examples.is_empty() {
@@ -26,6 +27,22 @@ impl SenseExample {
         let first = at.saturating_sub(REACH);
         let words = words[first..words.len().min(at + REACH + 1)].to_vec();
         Self { lemma: lemma.to_lowercase(), upos: upos.into(), sense: sense.into(), words, at: at - first }
+    }
+}
+
+/// Prose would otherwise read as columns, with the last word of each line as the sense of its first.
+fn refuse_prose(blocks: &[Block]) -> Result<()> {
+    let mut labelled = blocks.iter().flat_map(|block| &block.rows).filter(|row| row.cells.len() > 1);
+    let width = labelled.next().map_or(0, |row| row.cells.len());
+    let is_prose = width > 2 && blocks.iter().all(|block| block.rows.len() == 1);
+    match labelled.find(|row| row.cells.len() != width) {
+        _ if is_prose => Err(Error::Unsuitable(
+            "this looks like plain text; senses are learnt from a token on each line with its sense last, from \
+             CoNLL-U with Sense=NAME, or from Senseval's XML"
+                .into(),
+        )),
+        Some(row) => Err(row.misfit(width)),
+        None => Ok(()),
     }
 }
 

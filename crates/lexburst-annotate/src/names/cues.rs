@@ -21,12 +21,11 @@ pub(super) enum Cue {
     Date,
 }
 
+pub(crate) const LEGAL_FORMS: &str = "inc incorporated corp corporation co cos ltd limited plc llc llp lp l.p ag \
+    gmbh kg sa s.a spa s.p.a nv n.v bv b.v ab oy pty pte bhd cie";
+
 const LISTS: [(Cue, &str); 5] = [
-    (
-        Cue::Legal,
-        "inc incorporated corp corporation co cos ltd limited plc llc llp lp l.p ag gmbh kg sa s.a spa s.p.a nv \
-         n.v bv b.v ab oy pty pte bhd cie",
-    ),
+    (Cue::Legal, LEGAL_FORMS),
     (
         Cue::Body,
         "administration agency airlines airways associates association assn authority bancorp bancshares bank \

@@ -31,18 +31,32 @@ fn hash(hints: &[Hint]) -> u64 {
     hints.iter().fold(0, |hash, hint| join(hash, hint.lower))
 }
 
-/// Marks the further mentions among the sentences of one text, each of which has its `hints`.
-pub(crate) fn spread<'a>(sentences: &mut [Sentence<'a>], hints: &[Vec<Hint>]) {
-    let mut known: HashMap<u64, (Evidence, &'a str)> = HashMap::default();
-    for (sentence, hints) in sentences.iter().zip(hints) {
+/// The ways in which a text may mention the entities that were found in it.
+#[derive(Default)]
+pub(crate) struct Known<'a>(HashMap<u64, (Evidence, &'a str)>);
+
+impl<'a> Known<'a> {
+    /// Learns from the text's next sentence.
+    pub(crate) fn learn(&mut self, sentence: &Sentence<'a>, hints: &[Hint]) {
         short_forms(sentence, hints, |tokens, evidence, label| {
-            let best = known.entry(hash(&hints[tokens])).or_insert((evidence, label));
-            if evidence > best.0 {
-                *best = (evidence, label);
-            }
+            self.note(hash(&hints[tokens]), (evidence, label))
         });
     }
-    for (sentence, hints) in sentences.iter_mut().zip(hints) {
+
+    /// Adds what was learnt from the next part of the text.
+    pub(crate) fn append(&mut self, later: Self) {
+        later.0.into_iter().for_each(|(form, meaning)| self.note(form, meaning));
+    }
+
+    fn note(&mut self, form: u64, meaning: (Evidence, &'a str)) {
+        let best = self.0.entry(form).or_insert(meaning);
+        if meaning.0 > best.0 {
+            *best = meaning;
+        }
+    }
+
+    /// Marks the further mentions in a sentence.
+    pub(crate) fn spread(&self, sentence: &mut Sentence<'a>, hints: &[Hint]) {
         let mut start = 0;
         while start < hints.len() {
             let ends = start + 1..=hints.len().min(start + LONGEST) * usize::from(hints[start].is_name);
@@ -50,7 +64,7 @@ pub(crate) fn spread<'a>(sentences: &mut [Sentence<'a>], hints: &[Vec<Hint>]) {
                 *hash = join(*hash, hints[end - 1].lower);
                 Some((end, *hash))
             });
-            let found = hashes.filter_map(|(end, hash)| Some((end, *known.get(&hash)?))).last();
+            let found = hashes.filter_map(|(end, hash)| Some((end, *self.0.get(&hash)?))).last();
             let Some((end, (evidence, label))) = found else {
                 start += 1;
                 continue;

@@ -8,7 +8,8 @@ mod organisations;
 use std::ops::Range;
 
 use cues::Cue;
-pub(crate) use mentions::spread;
+pub(crate) use cues::LEGAL_FORMS;
+pub(crate) use mentions::Known;
 
 use crate::lexicon::Lexicon;
 use crate::segment::is_listed;
@@ -45,9 +46,9 @@ impl Hint {
     }
 }
 
-/// Mends the entities of one sentence, and gives the hints that [`spread`] needs.
-pub(crate) fn mend(sentence: &mut Sentence, words: &[Word], lexicon: &Lexicon) -> Vec<Hint> {
-    let hints: Vec<Hint> = (sentence.tokens.iter().zip(words))
+/// The hint of each token of a tagged sentence.
+pub(crate) fn hints(sentence: &Sentence, words: &[Word], lexicon: &Lexicon) -> Vec<Hint> {
+    (sentence.tokens.iter().zip(words))
         .map(|(token, word)| {
             let cue = cues::cue(word.lower);
             let is_common = token.is_capitalised() && lexicon.entry(word.lower).is_usually_small();
@@ -60,7 +61,12 @@ pub(crate) fn mend(sentence: &mut Sentence, words: &[Word], lexicon: &Lexicon) -
             };
             Hint { lower: word.lower, is_name, is_common, cue }
         })
-        .collect();
+        .collect()
+}
+
+/// Mends the entities of one sentence, and gives its [`hints`].
+pub(crate) fn mend(sentence: &mut Sentence, words: &[Word], lexicon: &Lexicon) -> Vec<Hint> {
+    let hints = hints(sentence, words, lexicon);
     // A headline's capitals are no evidence, so there a name must be known, or be found in the text below.
     let is_guess =
         |word: &Word| word.case == Case::Hidden && !lexicon.entry(word.lower).is_usually_capitalised();

@@ -20,6 +20,10 @@ pub(super) struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
+    pub(super) fn new(starts_paragraph: bool) -> Self {
+        Self { continues_paragraph: !starts_paragraph, ..Self::default() }
+    }
+
     /// Adds the first of `tokens`, which stand together without spaces. `space` is the white space
     /// before it, if there is any.
     pub(super) fn push(&mut self, tokens: &[Token<'a>], space: Option<Breaks>) {
@@ -45,11 +49,12 @@ impl<'a> Splitter<'a> {
         self.open.push(token);
     }
 
-    pub(super) fn finish(mut self) -> Vec<Sentence<'a>> {
-        if !self.open.is_empty() {
+    /// The sentences that are whole so far, which are all of them once the text `has_ended`.
+    pub(super) fn take(&mut self, has_ended: bool) -> Vec<Sentence<'a>> {
+        if has_ended && !self.open.is_empty() {
             self.close();
         }
-        self.sentences
+        std::mem::take(&mut self.sentences)
     }
 
     fn close(&mut self) {

@@ -6,7 +6,7 @@ mod wordnet;
 pub use learnt::{SenseExample, SenseModel, SenseTrial};
 pub use wordnet::WordNet;
 
-use crate::Sentence;
+use crate::Piece;
 
 /// How many tokens on either side of a word can tell its sense.
 pub(crate) const REACH: usize = 50;
@@ -54,14 +54,18 @@ impl Senses {
         self.model.is_some() || self.wordnet.is_some()
     }
 
-    /// Gives senses to the tokens of one text, which must have their tags and lemmas.
-    pub fn choose(&self, sentences: &mut [Sentence]) {
+    /// Gives senses to the tokens of a piece, which must have their tags and lemmas.
+    pub fn choose(&self, piece: &mut Piece) {
         if !self.any() {
             return;
         }
-        let tokens = Vec::from_iter(sentences.iter_mut().flat_map(|sentence| &mut sentence.tokens));
-        let words = Vec::from_iter(tokens.iter().map(|token| token.form.to_lowercase()));
-        for (at, token) in tokens.into_iter().enumerate() {
+        let [before, after] = piece.neighbours();
+        let before = &before[before.len().saturating_sub(REACH)..];
+        let tokens = Vec::from_iter(piece.sentences.iter_mut().flat_map(|sentence| &mut sentence.tokens));
+        let forms = (before.iter().copied().chain(tokens.iter().map(|token| token.form)))
+            .chain(after.into_iter().take(REACH));
+        let words = Vec::from_iter(forms.map(str::to_lowercase));
+        for (at, token) in (before.len()..).zip(tokens) {
             let (setting, lemma) = (Setting { words: &words, at }, token.lemma.to_lowercase());
             let learnt = self.model.as_ref().and_then(|model| model.choose(&lemma, token.upos, setting));
             let sense = learnt

@@ -126,3 +126,34 @@ fn the_english_models_are_accurate_on_unseen_text() {
     let names = measures(&run(&["annotate", &corpus("ner/uner-ewt/en_ewt-ud-test.iob2.gz"), "--evaluate"]));
     assert!(names["entity_f1"] >= 0.64, "{names:?}");
 }
+
+#[test]
+fn a_long_text_is_written_in_parts_that_join_up() {
+    const STORIES: usize = 20_000;
+    let story = "Mary Gates sold the café. Gates left.\n\n";
+    let scratch = Scratch::new();
+    scratch.write_records(
+        "a.jsonl",
+        ["A cat.", &story.repeat(STORIES), "A dog."].map(|text| serde_json::json!({"text": text})),
+    );
+    let run = |options: &[&str]| scratch.run(&[&["annotate", "a.jsonl"], options].concat());
+
+    let names = run(&["--list", "entities"]).rows();
+    assert_eq!(names.len(), 2 * STORIES);
+    let (last, start) = (&names[names.len() - 1], story.chars().count() * (STORIES - 1) + 26);
+    assert_eq!((last.text("form"), last.text("kind")), ("Gates", "PER"));
+    assert_eq!((last.number("sentence"), last.number("start")), (2.0 * STORIES as f64, start as f64));
+
+    let conllu = run(&["--layers", "tags"]);
+    let count = |line| conllu.output().matches(line).count();
+    assert_eq!(
+        [count("# newdoc"), count("# newpar"), count("# sent_id = 2-")],
+        [3, STORIES + 2, 2 * STORIES]
+    );
+    for threads in ["1", "3"] {
+        run(&["--layers", "tags", "--threads", threads, "-o", &format!("{threads}.parquet")]).output();
+    }
+    assert!(scratch.read("1.parquet") == scratch.read("3.parquet"));
+    let rows = scratch.run(&["describe", "1.parquet", "--text-field", "form"]).rows();
+    assert_eq!(rows[0].number("documents"), (9 * STORIES + 6) as f64);
+}

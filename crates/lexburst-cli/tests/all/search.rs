@@ -169,7 +169,7 @@ fn queries_are_read_in_every_layout() {
     assert!(
         file.starts_with("1 Q0 e 1 0.") && file.ends_with(" lexburst-bm25\n") && file.lines().count() == 2
     );
-    search(&scratch, &["--queries", "q.tsv", "--snippets", "--format", "trec"]).says(&["only hits"]);
+    search(&scratch, &["--queries", "q.tsv", "--snippets", "--format", "trec"]).fails(2, &["--snippets"]);
     search(&scratch, &["--query", "sea wall", "--format", "trec"]).fails(1, &["not one word"]);
 }
 
@@ -238,7 +238,6 @@ fn later_searches_of_an_open_corpus_make_no_pass_and_find_the_same() {
         let corpus = open();
         let ask = |corpus: &Corpus, query: &str, more: &[(&str, &str)]| {
             let values = [&[("query", query)], options, more].concat();
-            let values = Vec::from_iter(values.iter().map(|&(name, value)| (name.into(), value.into())));
             let (request, passes) =
                 (Command::named("search").unwrap().request_from(&values).unwrap(), Passes::default());
             let context =

@@ -39,6 +39,14 @@ fn learnt_senses_apply_to_raw_text() {
         .write("none.tsv", "a\tO\n")
         .run(&["train", "senses", "none.tsv", "-o", "x.model"])
         .fails(1, &["no word"]);
+    for (prose, cause) in
+        [("She went to the bank.\n", "plain text"), (TEXTS, "line 3: 11 columns were expected")]
+    {
+        scratch
+            .write("prose.txt", prose)
+            .run(&["train", "senses", "prose.txt", "-o", "x.model"])
+            .fails(1, &[cause]);
+    }
 }
 
 #[test]

@@ -6,7 +6,6 @@ use lexburst::analyses::bursts::Bursts;
 use lexburst::index::{Occurrence, View};
 use lexburst::{Context, Corpus, Needs, Result, Table};
 
-use super::pieces::{number, text};
 use super::{Report, findings};
 
 /// The length of an example, in tokens.
@@ -27,7 +26,7 @@ pub(super) fn find(
     corpus: &Corpus,
     context: &Context,
 ) -> Result<Vec<Example>> {
-    let terms = Vec::from_iter((0..table.rows()).map(|row| text(table, "term", row)));
+    let terms = Vec::from_iter((0..table.rows()).map(|row| table.cell("term", row).to_string()));
     if terms.is_empty() {
         return Ok(Vec::new());
     }
@@ -38,20 +37,20 @@ pub(super) fn find(
     let passages = findings::run::<Bursts>(&view, &values, false, context)?.table;
     let mut strongest = HashMap::new();
     for row in 0..passages.rows() {
-        strongest.entry(text(&passages, "term", row)).or_insert(row);
+        strongest.entry(passages.cell("term", row).to_string()).or_insert(row);
     }
 
     // Ids may repeat, so a passage is looked for in each document that has its id.
     let mut documents: HashMap<String, Vec<u32>> =
-        strongest.values().map(|&row| (text(&passages, "doc", row), Vec::new())).collect();
+        strongest.values().map(|&row| (passages.cell("doc", row).to_string(), Vec::new())).collect();
     let label = view.labels()?;
     for document in 0..view.documents() {
         documents.entry(label(document)).and_modify(|found| found.push(document));
     }
     let mut examples = Vec::new();
     for (term, row) in strongest {
-        let id = text(&passages, "doc", row);
-        let extent = ["start", "end"].map(|column| number(&passages, column, row).unwrap_or(0.0) as u32);
+        let id = passages.cell("doc", row).to_string();
+        let extent = ["start", "end"].map(|column| passages.cell(column, row).number().unwrap_or(0.0) as u32);
         for &document in &documents[&id] {
             if let Some(stretches) = densest(&view, &term, document, extent)? {
                 examples.push(Example { term, document: id, stretches });

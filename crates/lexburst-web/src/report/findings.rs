@@ -1,7 +1,6 @@
 //! Runs the analyses of a report.
 
 use std::path::is_separator;
-use std::sync::Mutex;
 
 use clap::FromArgMatches;
 use lexburst::analyses::burstiness::Burstiness;
@@ -118,10 +117,9 @@ pub(super) fn run<A: Analysis + FromArgMatches>(
     wants_figure: bool,
     context: &Context,
 ) -> Result<Outcome> {
-    let values = Vec::from_iter(values.iter().map(|(name, value)| (name.to_string(), value.to_string())));
     let options = A::augment_args(clap::Command::new(A::ABOUT.name));
-    let context = Context { wants_figure, rows_shown: None, notes: Mutex::default(), ..*context };
-    let outcome = A::from_arg_matches(&form::parse(options, &values)?)?.run(view, &context)?;
+    let context = Context { wants_figure, rows_shown: None, notes: Default::default(), ..*context };
+    let outcome = A::from_arg_matches(&form::parse(options, values)?)?.run(view, &context)?;
     Ok(Outcome { notes: context.take_notes(), ..outcome })
 }
 

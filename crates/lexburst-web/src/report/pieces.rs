@@ -2,31 +2,9 @@
 
 use std::sync::LazyLock;
 
-use lexburst::{About, Cell, Column, Outcome, Table};
+use lexburst::{About, Column, Outcome, Table};
 use maud::{Markup, PreEscaped, html};
 use regex::Regex;
-
-/// A cell as it reads, unrounded.
-pub(super) fn text(table: &Table, column: &str, row: usize) -> String {
-    table.column(column).map(|column| as_text(column.cell(row))).unwrap_or_default()
-}
-
-pub(super) fn as_text(cell: Cell) -> String {
-    match cell {
-        Cell::Empty => String::new(),
-        Cell::Text(text) => text.to_owned(),
-        Cell::Whole(number) => number.to_string(),
-        Cell::Real(number) => number.to_string(),
-    }
-}
-
-pub(super) fn number(table: &Table, column: &str, row: usize) -> Option<f64> {
-    match table.column(column)?.cell(row) {
-        Cell::Whole(number) => Some(number as f64),
-        Cell::Real(number) => Some(number),
-        Cell::Empty | Cell::Text(_) => None,
-    }
-}
 
 /// Some rows and columns of a table. `under` may add a line below a row.
 pub(super) fn table(

@@ -13,7 +13,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::examples::Example;
 use super::findings::{Findings, Groups, MOST_GROUPS, Part};
 use super::methods;
-use super::pieces::{as_text, aside, figure, notes, number, table, text};
+use super::pieces::{aside, figure, notes, table};
 
 /// The false discovery rate at which keywords are listed.
 pub(super) const LEVEL: f64 = 0.05;
@@ -80,11 +80,11 @@ fn profile(findings: &Findings) -> Markup {
     ];
     html! {
         dl.figures { @for (column, name) in figures {
-            @if let Some(value) = number(&profile.table, column, 0) {
+            @if let Some(value) = profile.table.cell(column, 0).number() {
                 div { dt { (name) } dd { (thousands(value.round() as u64)) } }
             }
         } }
-        @let commonest = text(&profile.table, "commonest", 0);
+        @let commonest = profile.table.cell("commonest", 0).to_string();
         @if !commonest.is_empty() { p { "The commonest terms are " i { bdi { (commonest) } } "." } }
         (figure(profile))
         (notes(findings.notes.iter().chain(&profile.notes)))
@@ -97,7 +97,8 @@ fn burstiness(outcome: &Outcome, examples: &[Example]) -> Markup {
     }
     let shown = ["term", "count", "docs", "burstiness", "burstiness_sd", "gap_between", "gap_within", "kind"];
     let example = |row| {
-        let example = examples.iter().find(|example| example.term == text(&outcome.table, "term", row))?;
+        let example =
+            examples.iter().find(|example| example.term == outcome.table.cell("term", row).to_string())?;
         Some(html! {
             blockquote dir="auto" {
                 "… "
@@ -122,7 +123,7 @@ fn burstiness(outcome: &Outcome, examples: &[Example]) -> Markup {
 
 fn homogeneity(outcome: &Outcome) -> Markup {
     let all = &outcome.table;
-    let size = |row| number(all, "terms", row).unwrap_or(0.0);
+    let size = |row| all.cell("terms", row).number().unwrap_or(0.0);
     let nearest = (0..all.rows()).map(size).filter(|&terms| terms <= 1000.0).fold(0.0, f64::max);
     let rows = Vec::from_iter((0..all.rows()).filter(|&row| size(row) == nearest));
     html! {
@@ -137,7 +138,7 @@ fn homogeneity(outcome: &Outcome) -> Markup {
 }
 
 fn groups(Groups { field, profile, keywords }: &Groups) -> Markup {
-    let group = |table: &Table, row| as_text(table.columns()[0].1.cell(row));
+    let group = |table: &Table, row| table.columns()[0].1.cell(row).to_string();
     let line = |row| {
         let found = &keywords.as_ref().ok()?.table;
         let name = group(&profile.table, row);
@@ -161,15 +162,15 @@ fn groups(Groups { field, profile, keywords }: &Groups) -> Markup {
 }
 
 fn significant(keywords: &Table, rows: Range<usize>) -> Markup {
-    let rate = |side, row| number(keywords, side, row);
+    let rate = |side, row| keywords.cell(side, row).number();
     let is_key = |&row: &usize| {
-        number(keywords, "q_value", row).is_some_and(|q| q <= LEVEL)
+        keywords.cell("q_value", row).number().is_some_and(|q| q <= LEVEL)
             && rate("target_per_million", row) > rate("reference_per_million", row)
     };
     let rows = Vec::from_iter(rows.filter(is_key).take(KEYWORDS_SHOWN));
     html! {
         @if rows.is_empty() { span.note { "No word stands out from chance." } }
-        @else { ul.words { @for row in rows { li dir="auto" { (text(keywords, "term", row)) } } } }
+        @else { ul.words { @for row in rows { li dir="auto" { (keywords.cell("term", row).to_string()) } } } }
     }
 }
 

@@ -83,7 +83,13 @@ impl Job {
     }
 
     fn run(&self, app: &App) {
-        let context = Context { progress: self, files: &app.files, seed: app.seed, ..Context::default() };
+        let context = Context {
+            progress: self,
+            files: &app.files,
+            seed: app.seed,
+            memory: app.memory,
+            ..Context::default()
+        };
         // With threads of its own, a short job need not wait for a long one.
         let work = || {
             let threads = rayon::ThreadPoolBuilder::new().num_threads(app.threads).build();

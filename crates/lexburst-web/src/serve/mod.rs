@@ -10,7 +10,7 @@
 //! | `GET api/commands` | Each of the `commands` with its options and products, the options for `reading` and for the `report`, the `formats` and the `stop_lists` |
 //! | `GET api/corpora` | The open corpora, each with its `id`, size and fields |
 //! | `PUT api/files/PATH` | Stores the body, once. `PATH`, or a folder of it, can then be the value of a file option. A first folder named `~` and eight hexadecimal digits only keeps uploads apart |
-//! | `GET` or `POST api/edits/A/C` | What has been struck out and grouped for the corpora `A` and `C`, with the files that say so, after any step in the body: an [`lexburst::explore::Edit`], `"undo"` or `"redo"` |
+//! | `GET` or `POST api/edits/A/C` | What has been struck out and grouped for the corpora `A` and `C`, with the files that say so, after any step in the body: an `lexburst::explore::Edit`, `"undo"` or `"redo"` |
 //! | `POST api/jobs` | Starts `{command, options, corpus, figure, product}`, or finds the same job, and answers as the next does. Only `command` is required; `corpus` is 0 by default. An option is a value or a list |
 //! | `GET api/jobs/ID` | Waits a moment for the job. `state` is `running` (with `stage`, `done`, `total`), `cancelled`, `failed` (with `error`, `notes`) or `done` (with `result`, `notes`) |
 //! | `DELETE api/jobs/ID` | Cancels it |
@@ -19,7 +19,7 @@
 //!
 //! A command's `result` has its `columns`, number of `rows`, `caption` and `command_line`. There are four
 //! more commands: `report`; `open` (of `files`, with the options for reading), whose result is a corpus; and `word`
-//! and `document`, for which see [`lexburst::explore`].
+//! and `document`, for which see `lexburst::explore`.
 
 mod api;
 mod assets;
@@ -35,7 +35,7 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use lexburst::{Context, CorpusOptions, Source};
+use lexburst::{Context, CorpusOptions, Memory, Source};
 
 use corpora::Corpora;
 use files::GivenFiles;
@@ -48,6 +48,7 @@ struct App {
     corpora: Corpora,
     jobs: Jobs,
     seed: u64,
+    memory: Memory,
     threads: usize,
 }
 
@@ -61,7 +62,7 @@ pub struct Server {
 impl Server {
     /// Takes `port`, or any free one if that is 0, and opens `sources` if there are any.
     ///
-    /// Jobs get the seed of `context`, and as many threads as the caller's pool has.
+    /// Jobs get the seed and the memory of `context`, and as many threads as the caller's pool has.
     pub fn new(
         port: u16,
         sources: &[Source],
@@ -78,6 +79,7 @@ impl Server {
             corpora: Corpora::default(),
             jobs: Jobs::default(),
             seed: context.seed,
+            memory: context.memory,
             threads: rayon::current_num_threads(),
         };
         if !sources.is_empty() {

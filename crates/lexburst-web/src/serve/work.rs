@@ -99,10 +99,8 @@ impl Order {
         let product = product.transpose()?;
         let seed = matches.get_one(SEED).copied().unwrap_or(context.seed);
         let (wants_figure, products) = (self.figure, product.as_slice());
-        let own = Context { seed, wants_figure, products, notes: Default::default(), ..*context };
-        let outcome = command.request(&matches)?.run(&opened.corpus, &own);
-        own.take_notes().into_iter().for_each(|note| context.note(note));
-        let outcome = outcome?;
+        let own = Context { seed, wants_figure, products, ..context.clone() };
+        let outcome = command.request(&matches)?.run(&opened.corpus, &own)?;
         outcome.notes.iter().for_each(|note| context.note(note));
         if let Some(product) = product.filter(|&product| outcome.product(product).is_none()) {
             return Err(Error::Usage(format!("these options make nothing for {}", product.name)));

@@ -1,8 +1,6 @@
 //! Who holds which post in which organization.
 
-use std::collections::HashSet;
-
-use lexburst_annotate::{Fact, Layers, Pipeline};
+use lexburst_annotate::{Consumer, Fact, Facts, Layers, Piece, Pipeline};
 use lexburst_index::{Parts, View};
 use serde::Serialize;
 
@@ -65,16 +63,21 @@ impl Analysis for Extract {
     fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
         let (fields, labels) = (self.show.fields(view)?, view.labels()?);
         context.progress.begin("Reading sentences", Some(view.tokens()));
-        let found = texts::map(view, context, |_, _, mut sentences| {
-            if !sentences.iter().flat_map(|sentence| &sentence.tokens).any(|token| Fact::is_cue(token.form)) {
-                return Vec::new();
+        let found = texts::map(view, context, |text| {
+            let mut facts = Facts::default();
+            if Fact::may_be_in(text.written) {
+                let take = &mut |piece: Piece| {
+                    piece.sentences.iter().for_each(|sentence| facts.read(sentence));
+                    Ok(())
+                };
+                let consumer = Consumer { make: |piece| piece, take, advance: &|_| context.progress.step(0) };
+                Pipeline::english().annotate_pieces(
+                    text,
+                    Layers { entities: true, ..Layers::TAGS },
+                    consumer,
+                )?;
             }
-            Pipeline::english().annotate_sentences(&mut sentences, Layers { entities: true, ..Layers::TAGS });
-            let (mut facts, mut seen) = (Fact::find(&sentences), HashSet::new());
-            facts.retain(|fact| {
-                seen.insert([&fact.name, &fact.title, &fact.organization].map(|part| part.to_lowercase()))
-            });
-            facts
+            Ok(facts.finish())
         })?;
         let rows =
             (0..).zip(&found).flat_map(|(document, facts)| facts.iter().map(move |fact| (document, fact)));

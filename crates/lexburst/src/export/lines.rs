@@ -1,7 +1,6 @@
 //! The formats with one line of text a row.
 
 use std::borrow::Cow;
-use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -15,19 +14,30 @@ const SIGNIFICANT_DIGITS: i32 = 7;
 const BLOCK_ROWS: usize = 2048;
 const BLOCKS_AT_ONCE: usize = 64;
 
-pub(super) fn write_delimited(
-    table: &Table,
-    delimiter: u8,
-    guard: fn(&str) -> Cow<str>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let writer = || csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
-    let finish = |writer: csv::Writer<Vec<u8>>| writer.into_inner().map_err(|error| error.into_error());
-    let mut header = writer();
-    header.write_record(table.columns().iter().map(|(name, _)| guard(name).into_owned()))?;
-    out.write_all(&finish(header)?)?;
-    write_blocks(table, out, |rows| {
-        let (mut writer, mut digits) = (writer(), ryu::Buffer::new());
+/// How cells are parted, and what is done to their text.
+pub(super) struct Delimited(u8, fn(&str) -> Cow<str>);
+
+pub(super) const TSV: Delimited = Delimited(b'\t', |text| text.into());
+pub(super) const CSV: Delimited = Delimited(b',', without_formula);
+
+impl Delimited {
+    fn lines(&self, write: impl FnOnce(&mut csv::Writer<Vec<u8>>) -> csv::Result<()>) -> io::Result<Vec<u8>> {
+        let mut writer = csv::WriterBuilder::new().delimiter(self.0).from_writer(Vec::new());
+        write(&mut writer)?;
+        writer.into_inner().map_err(|error| error.into_error())
+    }
+
+    pub fn write_header(&self, table: &Table, out: &mut dyn Write) -> io::Result<()> {
+        let names = table.columns().iter().map(|(name, _)| self.1(name).into_owned());
+        out.write_all(&self.lines(|writer| writer.write_record(names))?)
+    }
+
+    pub fn write_rows(&self, table: &Table, out: &mut dyn Write) -> io::Result<()> {
+        write_blocks(table, out, |rows| self.lines(|writer| self.spell(table, rows, writer)))
+    }
+
+    fn spell(&self, table: &Table, rows: Range<usize>, writer: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
+        let (mut reals, mut wholes) = (ryu::Buffer::new(), itoa::Buffer::new());
         // In a sorted table a value is often the one above it, and need not be spelt again.
         let mut above = vec![(Cell::Empty, String::new()); table.columns().len()];
         for row in rows {
@@ -37,17 +47,17 @@ pub(super) fn write_delimited(
                     spelt.clear();
                     match cell {
                         Cell::Empty => {}
-                        Cell::Text(text) => spelt.push_str(&guard(text)),
-                        Cell::Whole(number) => _ = write!(spelt, "{number}"),
-                        Cell::Real(number) => spelt.push_str(digits.format(rounded(number))),
+                        Cell::Text(text) => spelt.push_str(&self.1(text)),
+                        Cell::Whole(number) => spelt.push_str(wholes.format(number)),
+                        Cell::Real(number) => spelt.push_str(reals.format(rounded(number))),
                     }
                 }
                 writer.write_field(&*spelt)?;
             }
             writer.write_record(None::<&[u8]>)?;
         }
-        finish(writer)
-    })
+        Ok(())
+    }
 }
 
 pub(super) fn write_json(table: &Table, out: &mut dyn Write) -> io::Result<()> {
@@ -76,7 +86,7 @@ impl serde::Serialize for Cell<'_> {
 
 /// Text that a spreadsheet would run gets an apostrophe in front. So does such text that already has
 /// some, so that reading a list can take exactly one away again.
-pub(super) fn without_formula(text: &str) -> Cow<'_, str> {
+fn without_formula(text: &str) -> Cow<'_, str> {
     let runs = text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']);
     if runs { format!("'{text}").into() } else { text.into() }
 }

@@ -1,5 +1,6 @@
-//! A [`Table`] as a file.
+//! Tables and figures as files.
 
+mod files;
 mod lines;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -7,6 +8,8 @@ mod parquet;
 mod xlsx;
 
 use std::io::Write;
+
+pub use files::{check_figure_name, extension, save, save_figure, save_with};
 
 use crate::{Result, Table};
 
@@ -36,14 +39,42 @@ impl Format {
 
     /// Writes every row of `table`.
     pub fn write(self, table: &Table, out: &mut (dyn Write + Send)) -> Result<()> {
+        self.write_parts(table, |_| Ok(()), out)
+    }
+
+    /// Writes `first`, and then each table with the same columns that `rest` gives to its argument.
+    pub fn write_parts(
+        self,
+        first: &Table,
+        rest: impl FnOnce(&mut dyn FnMut(Table) -> Result<()>) -> Result<()>,
+        out: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        let each = |write: &mut dyn FnMut(&Table) -> std::io::Result<()>| {
+            write(first)?;
+            rest(&mut |part| Ok(write(&part)?))
+        };
         match self {
-            Self::Tsv => lines::write_delimited(table, b'\t', |text| text.into(), out)?,
-            Self::Csv => lines::write_delimited(table, b',', lines::without_formula, out)?,
-            Self::Jsonl => lines::write_json(table, out)?,
+            Self::Tsv | Self::Csv => {
+                let style = if self == Self::Csv { lines::CSV } else { lines::TSV };
+                style.write_header(first, out)?;
+                each(&mut |part| style.write_rows(part, out))?;
+            }
+            Self::Jsonl => each(&mut |part| lines::write_json(part, out))?,
             #[cfg(feature = "parquet")]
-            Self::Parquet => parquet::write(table, out)?,
+            Self::Parquet => {
+                let mut writer = parquet::Writer::new(first)?;
+                each(&mut |part| writer.write(part, out))?;
+                writer.finish(out)?;
+            }
             #[cfg(feature = "xlsx")]
-            Self::Xlsx => xlsx::write(table, out)?,
+            Self::Xlsx => {
+                let mut sheet = xlsx::Sheet::default();
+                each(&mut |part| {
+                    sheet.add(part);
+                    Ok(())
+                })?;
+                sheet.write(out)?;
+            }
         }
         Ok(out.flush()?)
     }

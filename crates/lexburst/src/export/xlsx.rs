@@ -11,23 +11,37 @@ use crate::{Cell, Error, Result, Table};
 const MOST_ROWS: usize = 1_048_575;
 const MOST_CHARACTERS: usize = 32_767;
 
-pub(super) fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
-    let too_large =
-        |what: String| Error::Unsuitable(format!("Excel holds at most {what}; choose another format"));
-    if table.rows() > MOST_ROWS {
-        return Err(too_large(format!(
-            "{} rows, and the result has {}",
-            thousands(MOST_ROWS as u64),
-            thousands(table.rows() as u64)
-        )));
-    }
-    let bytes = workbook(table).map_err(|error| match error {
-        XlsxError::MaxStringLengthExceeded => {
-            too_large(format!("{} characters in a cell", thousands(MOST_CHARACTERS as u64)))
+/// Gathers the parts of a table, since a workbook is written whole.
+#[derive(Default)]
+pub(super) struct Sheet {
+    parts: Vec<Table>,
+    rows: usize,
+}
+
+impl Sheet {
+    pub fn add(&mut self, part: &Table) {
+        self.rows += part.rows();
+        if self.rows <= MOST_ROWS {
+            self.parts.push(part.clone());
         }
-        other => io::Error::other(other).into(),
-    })?;
-    Ok(out.write_all(&bytes)?)
+    }
+
+    pub fn write(mut self, out: &mut dyn Write) -> Result<()> {
+        let too_large =
+            |what: String| Error::Unsuitable(format!("Excel holds at most {what}; choose another format"));
+        if self.rows > MOST_ROWS {
+            let [most, rows] = [MOST_ROWS, self.rows].map(|rows| thousands(rows as u64));
+            return Err(too_large(format!("{most} rows, and the result has {rows}")));
+        }
+        let table = self.parts.remove(0).followed_by(self.parts);
+        let bytes = workbook(&table).map_err(|error| match error {
+            XlsxError::MaxStringLengthExceeded => {
+                too_large(format!("{} characters in a cell", thousands(MOST_CHARACTERS as u64)))
+            }
+            other => io::Error::other(other).into(),
+        })?;
+        Ok(out.write_all(&bytes)?)
+    }
 }
 
 fn workbook(table: &Table) -> Result<Vec<u8>, XlsxError> {

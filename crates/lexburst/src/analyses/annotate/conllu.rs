@@ -1,14 +1,15 @@
 //! An annotated document as CoNLL-U. There is no parser, so the columns of the tree are empty.
 
-use lexburst_annotate::Sentence;
+use lexburst_annotate::Piece;
 
 use super::places::{Mark, places};
 
-/// The lines of document `number`, counting from 0.
-pub(super) fn document(id: &str, number: u32, text: &str, sentences: &[Sentence]) -> String {
-    let mut out = String::with_capacity(16 * text.len());
-    for (at, (sentence, places)) in sentences.iter().zip(places(text, sentences)).enumerate() {
-        if at == 0 {
+/// The lines of a piece of document `number`, counting from 0.
+pub(super) fn lines(id: &str, number: u32, piece: &Piece) -> String {
+    let (sentences, before) = (&piece.sentences, piece.place.sentences_before);
+    let mut out = String::with_capacity(16 * piece.place.bytes.len());
+    for (at, (sentence, places)) in sentences.iter().zip(places(piece)).enumerate() {
+        if before + at == 0 {
             out.push_str("# newdoc id = ");
             push_cell(&mut out, id, '\n');
         }
@@ -16,7 +17,7 @@ pub(super) fn document(id: &str, number: u32, text: &str, sentences: &[Sentence]
             out.push_str("# newpar\n");
         }
         // Ids may repeat or hold spaces, as those of sentences may not.
-        out.push_str(&format!("# sent_id = {}-{}\n# text = ", number + 1, at + 1));
+        out.push_str(&format!("# sent_id = {}-{}\n# text = ", number + 1, before + at + 1));
         push_cell(&mut out, &sentence.text(0..sentence.tokens.len()), '\n');
         let following = sentences.get(at + 1).map(|next| &next.tokens[0]);
         for (at, (token, place)) in sentence.tokens.iter().zip(places).enumerate() {
@@ -45,7 +46,6 @@ pub(super) fn document(id: &str, number: u32, text: &str, sentences: &[Sentence]
         }
         out.push('\n');
     }
-    out.shrink_to_fit();
     out
 }
 

@@ -1,20 +1,25 @@
 //! Sentences, tokens, parts of speech, lemmas, chunks and named entities.
 
+mod annotator;
 mod conllu;
 mod models;
 mod places;
 mod rows;
 
-use lexburst_annotate::{Layers, Pipeline, Senses, Sentence, evaluate};
-use lexburst_index::{Condition, Selection, View};
+use std::sync::Arc;
+
+use annotator::Annotator;
+use lexburst_annotate::{Layers, Pipeline, evaluate};
+use lexburst_index::{Condition, Selection};
 use lexburst_text::Tokenizer;
 pub use models::{Layer, Models};
 pub use rows::List;
 use serde::Serialize;
 
-use crate::annotated::{ExampleOptions, Familiarity, example_files};
+use crate::annotated::{ExampleOptions, example_files};
 use crate::{
-    About, Context, CorpusOptions, Error, FileAnalysis, Outcome, Product, Result, Role, Source, labels, texts,
+    About, Context, CorpusOptions, Error, FileAnalysis, Outcome, Product, Result, Role, Source, Stream,
+    labels, texts,
 };
 
 const CONLLU: Product = Product {
@@ -105,20 +110,34 @@ impl FileAnalysis for Annotate {
         }
         let selection = Selection { conditions: self.conditions.clone(), ..Selection::default() };
         let view = texts::view(sources, options, &selection, context)?;
-        let annotator =
-            Annotator { pipeline, senses: self.models.load_senses(context)?, layers, view: &view, context };
-        let ids = view.labels()?;
-        let list = self.list.unwrap_or(List::Tokens);
-        if self.list.is_none() && context.products.contains(&CONLLU) {
-            let documents = annotator.map(|document, text, sentences| {
-                conllu::document(&ids(document), document, text, sentences)
-            })?;
-            let outcome =
-                Outcome::new(list.table(&[], layers, annotator.senses.any(), &ids), list.caption(), None);
-            return outcome.with_product(CONLLU, context, || Ok(joined(documents)));
-        }
-        let rows = annotator.map(|document, text, sentences| list.rows(document, text, sentences))?;
-        Ok(Outcome::new(list.table(&rows, layers, annotator.senses.any(), &ids), list.caption(), None))
+        let annotator = Annotator { pipeline, senses: self.models.load_senses(context)?, layers, view };
+        let (list, has_senses) = (self.list.unwrap_or(List::Tokens), annotator.senses.any());
+        let stream = if self.list.is_none() && context.products.contains(&CONLLU) {
+            Stream::Product(
+                CONLLU,
+                Arc::new(move |context, take| {
+                    let ids = annotator.view.labels()?;
+                    annotator.run(
+                        context,
+                        |document, piece| conllu::lines(&ids(document), document, piece),
+                        |lines| lines.concat().into_bytes(),
+                        take,
+                    )
+                }),
+            )
+        } else {
+            Stream::Rows(Arc::new(move |context, take| {
+                let ids = annotator.view.labels()?;
+                annotator.run(
+                    context,
+                    |document, piece| list.rows(document, piece),
+                    |rows| list.table(rows, layers, has_senses, &ids),
+                    take,
+                )
+            }))
+        };
+        Outcome::new(list.table(&[], layers, has_senses, &|_| String::new()), list.caption(), None)
+            .with_stream(stream, context)
     }
 }
 
@@ -144,38 +163,4 @@ impl Annotate {
             "Agreement with the files, from their own tokens; raw_ measures start from the plain text.";
         Ok(Outcome::new(labels::measures_table(&measures), caption, None))
     }
-}
-
-struct Annotator<'a> {
-    pipeline: Pipeline,
-    senses: Senses,
-    layers: Layers,
-    view: &'a View,
-    context: &'a Context<'a>,
-}
-
-impl Annotator<'_> {
-    /// What `write` makes of each annotated document.
-    fn map<T: Send>(&self, write: impl Fn(u32, &str, &[Sentence]) -> T + Sync) -> Result<Vec<T>> {
-        let familiarity = Familiarity::default();
-        self.context.progress.begin("Annotating", Some(self.view.tokens()));
-        let written = texts::map(self.view, self.context, |document, text, sentences| {
-            let mut sentences = sentences;
-            self.pipeline.annotate_sentences(&mut sentences, self.layers);
-            if self.layers.tags {
-                familiarity.add(self.pipeline.tagger(), &sentences);
-            }
-            self.senses.choose(&mut sentences);
-            write(document, text, &sentences)
-        })?;
-        familiarity.note("--tagger", self.context);
-        Ok(written)
-    }
-}
-
-/// The texts one after another. Each is freed as it is copied.
-fn joined(texts: Vec<String>) -> Vec<u8> {
-    let mut all = Vec::with_capacity(texts.iter().map(String::len).sum());
-    texts.into_iter().for_each(|text| all.extend(text.into_bytes()));
-    all
 }

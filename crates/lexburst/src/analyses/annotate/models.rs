@@ -74,7 +74,9 @@ impl Models {
         };
         let has_senses = self.senses.is_some() || self.wordnet.is_some();
         if has_senses && listed.is_some() {
-            return Err(Error::Usage("senses are shown only for tokens; leave out --list".into()));
+            return Err(Error::Usage(
+                "--senses and --wordnet are shown only for tokens; leave out --list".into(),
+            ));
         }
         let lemmas = has_senses || wants(Layer::Lemmas, own[0]);
         let (chunks, entities) = (wants(Layer::Chunks, own[1]), wants(Layer::Entities, own[2]));

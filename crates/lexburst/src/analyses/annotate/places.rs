@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lexburst_annotate::{Sentence, iob};
+use lexburst_annotate::{Piece, iob};
 
 /// `B` or `I`, and the kind of the span that a token begins or is inside.
 pub(super) type Mark<'a> = Option<(char, &'a str)>;
@@ -17,17 +17,16 @@ pub(super) struct Place<'a> {
 }
 
 /// The places of each sentence's tokens.
-pub(super) fn places<'s, 'a>(
-    text: &'s str,
-    sentences: &'s [Sentence<'a>],
-) -> impl Iterator<Item = Vec<Place<'a>>> + 's {
-    let (is_ascii, mut byte, mut character) = (text.is_ascii(), 0, 0);
+pub(super) fn places<'s, 'a>(piece: &'s Piece<'a>) -> impl Iterator<Item = Vec<Place<'a>>> + 's {
+    let (text, place) = (piece.text.written, &piece.place);
+    let (is_ascii, mut byte, mut character) =
+        (text[place.bytes.clone()].is_ascii(), place.bytes.start, place.characters_before);
     let mut reach = move |next: usize| {
         character += if is_ascii { next - byte } else { text[byte..next].chars().count() };
         byte = next;
         character
     };
-    sentences.iter().map(move |sentence| {
+    piece.sentences.iter().map(move |sentence| {
         let [chunks, entities] =
             [&sentence.chunks, &sentence.entities].map(|spans| iob(spans, sentence.tokens.len()));
         let mut places: Vec<Place> = (sentence.tokens.iter().zip(chunks).zip(entities))

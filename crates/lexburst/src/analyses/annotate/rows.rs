@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lexburst_annotate::{Layers, Sentence};
+use lexburst_annotate::{Layers, Piece};
 use serde::Serialize;
 
 use super::Layer;
@@ -67,9 +67,11 @@ impl List {
         }
     }
 
-    pub(super) fn rows(self, document: u32, text: &str, sentences: &[Sentence]) -> Vec<Row> {
+    pub(super) fn rows(self, document: u32, piece: &Piece) -> Vec<Row> {
         let mut rows = Vec::new();
-        for (number, (sentence, places)) in sentences.iter().zip(places(text, sentences)).enumerate() {
+        for (number, (sentence, places)) in
+            (piece.place.sentences_before..).zip(piece.sentences.iter().zip(places(piece)))
+        {
             let mut add = |tokens: Range<usize>, cells: &[&str]| {
                 let characters = places[tokens.start].characters.start..places[tokens.end - 1].characters.end;
                 rows.push(Row::new(document, number, tokens.start, characters, cells));
@@ -123,8 +125,12 @@ impl List {
             Self::Phrases => &[("form", true), ("determiner", true), ("modifiers", true), ("head", true)],
             Self::Entities => &[("form", true), ("kind", true)],
         };
-        let ids: Vec<String> = (0..rows.len() as u32).map(ids).collect();
-        let mut table = Table::of(rows.iter().flatten()).text("doc", |row| Some(&ids[row.document as usize]));
+        let documents = rows.iter().flatten().map(|row| row.document);
+        let (first, last) =
+            (documents.clone().next().unwrap_or(1), documents.clone().next_back().unwrap_or(0));
+        let ids = Vec::from_iter((first..=last).map(ids));
+        let mut table =
+            Table::of(rows.iter().flatten()).text("doc", |row| Some(&ids[(row.document - first) as usize]));
         for (at, name) in ["sentence", "token", "start", "end"].into_iter().enumerate() {
             table = table.whole(name, |row| u64::from(row.numbers[at]));
         }

@@ -197,7 +197,7 @@ impl Train {
                 context,
             )?;
             context.progress.begin("Counting neighbours", Some(view.tokens()));
-            texts::map(&view, context, |_, _, sentences| Unlabelled::of(&sentences))?
+            texts::map(&view, context, |text| Ok(Unlabelled::of(&Vec::from_iter(text.sentences()))))?
                 .iter()
                 .for_each(|text| all.append(text));
         }

@@ -10,40 +10,34 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use memmap2::MmapRaw;
 
-/// Linux allows a process about 65,000 mappings. An array takes two, and the heap needs its own.
-const MOST_ARRAYS: usize = 16_000;
+/// Linux allows a process about 65,000 mappings. The heap needs its own.
+const MOST_ARRAYS: usize = 32_000;
 
 static SPILLED: Mutex<Spilled> = Mutex::new(Spilled { arrays: BTreeMap::new(), folder: None, failure: None });
 /// How many arrays there are, so that a run with none takes no lock.
 static ARRAYS: AtomicUsize = AtomicUsize::new(0);
 
-pub(super) struct Spilled {
+struct Spilled {
     /// By address.
-    pub arrays: BTreeMap<usize, Array>,
+    arrays: BTreeMap<usize, MmapRaw>,
     folder: Option<PathBuf>,
     /// Where an array could not go, and why.
     failure: Option<(PathBuf, io::Error)>,
 }
 
-pub(super) struct Array {
-    pub map: MmapRaw,
-    /// Until the first fork.
-    #[cfg(target_os = "linux")]
-    pub standby: Option<super::fork::Standby>,
-}
-
-pub(super) fn lock() -> MutexGuard<'static, Spilled> {
+fn lock() -> MutexGuard<'static, Spilled> {
     SPILLED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Chooses the folder now, as an allocator should not read the environment.
 pub(super) fn prepare() {
     let folder = std::env::temp_dir();
+    // Many systems keep /tmp in memory, and /var/tmp for large files.
     #[cfg(target_os = "linux")]
-    let folder = {
-        super::fork::watch();
-        // Many systems keep /tmp in memory, and /var/tmp for large files.
-        if std::env::var_os("TMPDIR").is_none() && is_in_memory(&folder) { "/var/tmp".into() } else { folder }
+    let folder = if std::env::var_os("TMPDIR").is_none() && is_in_memory(&folder) {
+        "/var/tmp".into()
+    } else {
+        folder
     };
     lock().folder = Some(folder);
 }
@@ -53,7 +47,7 @@ pub(super) fn allocate(bytes: usize) -> Option<*mut u8> {
     let folder = lock().folder.clone()?;
     match map_file(&folder, bytes) {
         Ok(array) => {
-            let start = array.map.as_mut_ptr();
+            let start = array.as_mut_ptr();
             ARRAYS.fetch_add(1, Relaxed);
             lock().arrays.insert(start.addr(), array);
             Some(start)
@@ -79,7 +73,7 @@ pub(super) fn take_failure() -> Option<(PathBuf, io::Error)> {
     lock().failure.take()
 }
 
-fn map_file(folder: &Path, bytes: usize) -> io::Result<Array> {
+fn map_file(folder: &Path, bytes: usize) -> io::Result<MmapRaw> {
     if ARRAYS.load(Relaxed) >= MOST_ARRAYS {
         return Err(io::Error::other("this run has too many there"));
     }
@@ -87,11 +81,7 @@ fn map_file(folder: &Path, bytes: usize) -> io::Result<Array> {
     check_room(folder, bytes as u64)?;
     let file = tempfile::tempfile_in(folder)?;
     reserve(&file, bytes as u64)?;
-    Ok(Array {
-        map: MmapRaw::map_raw(&file)?,
-        #[cfg(target_os = "linux")]
-        standby: Some(super::fork::Standby::of(&file)?),
-    })
+    MmapRaw::map_raw(&file)
 }
 
 #[cfg(target_os = "linux")]

@@ -4,18 +4,17 @@
 //! fit. What remains are long arrays: a vocabulary, the rows of a result, the columns of its table. They
 //! are ordinary vectors, in Arrow and in every analysis, so they are spilled where they are allocated. A
 //! mapped file costs little while the system has memory to spare, and gives way when it has none.
+//!
+//! Only the command spills. A program that embeds it keeps the results, and may fork, after which parent and
+//! child would share a mapped array and see each other's changes.
 
 mod files;
-#[cfg(target_os = "linux")]
-mod fork;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use lexburst_index::Memory;
-
-use crate::Context;
+use lexburst::Context;
 
 /// Smaller allocations are neither counted nor spilled. Those that spilling itself makes are all smaller.
 const COUNTED_BYTES: usize = 256 << 10;
@@ -29,29 +28,29 @@ static ON_HEAP: AtomicU64 = AtomicU64::new(0);
 /// How far that may rise with an array that is not long, and with one that is.
 static LIMITS: [AtomicU64; 2] = [const { AtomicU64::new(u64::MAX) }; 2];
 
-/// The system's allocator, until large arrays have taken their share of [`Context::memory`].
-///
-/// A program opts in by making this its `#[global_allocator]`. The budget is then the whole process's.
-pub struct Allocator;
+/// The system's allocator, until large arrays have taken their share of a budget.
+struct Allocator;
 
-/// Sets the budget, in place of any earlier one.
-pub fn limit(memory: Memory) {
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+/// Does `work` with the whole process held to [`Context::memory`], and says so if it could not be.
+pub(crate) fn within_budget<T>(context: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
     // Below this, the buffers that every run needs would each become a file.
     const LEAST_BYTES: u64 = 24 << 20;
+    let memory = context.memory;
     files::prepare();
     LIMITS[0].store(memory.percent(65).max(LEAST_BYTES), Relaxed);
     LIMITS[1].store(memory.percent(50), Relaxed);
-}
-
-/// Tells the user if the budget was overstepped for want of a temporary file.
-pub(crate) fn note_failure(context: &Context) {
+    let result = work(context);
+    LIMITS.iter().for_each(|limit| limit.store(u64::MAX, Relaxed));
     if let Some((folder, cause)) = files::take_failure() {
         context.note(format!(
-            "used more than --memory {}, as {} could not take a temporary file ({cause}); TMPDIR sets another folder",
-            context.memory,
+            "used more than --memory {memory}, as {} could not take a temporary file ({cause}); TMPDIR sets another folder",
             folder.display()
         ));
     }
+    result
 }
 
 /// Whether an array of so many `bytes` can be on the heap, where it takes the place of `freed`.
@@ -75,8 +74,28 @@ fn allocate(layout: Layout, heap: impl FnOnce() -> *mut u8) -> *mut u8 {
         return start;
     }
     let start = heap();
+    prefer_huge_pages(start, layout.size());
     ON_HEAP.fetch_add(if start.is_null() { 0 } else { layout.size() as u64 }, Relaxed);
     start
+}
+
+/// A long array on huge pages takes far fewer faults to fill, and is sooner read at random. Linux is often
+/// set to use them only where it is asked to.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn prefer_huge_pages(start: *mut u8, bytes: usize) {
+    #[cfg(target_os = "linux")]
+    if bytes >= LONG_BYTES && !start.is_null() {
+        const MADV_HUGEPAGE: std::ffi::c_int = 14;
+        // SAFETY: this is the C library's signature. The advice changes no byte, and may be refused.
+        #[allow(unsafe_code)]
+        unsafe {
+            unsafe extern "C" {
+                fn madvise(start: *mut u8, bytes: usize, advice: std::ffi::c_int) -> std::ffi::c_int;
+            }
+            let before = start.addr() % PAGE_BYTES;
+            madvise(start.wrapping_sub(before), before + bytes, MADV_HUGEPAGE);
+        }
+    }
 }
 
 // SAFETY: each block is either the system's, and goes back to it with the layout that it came with, or a
@@ -119,6 +138,7 @@ unsafe impl GlobalAlloc for Allocator {
             let moved = unsafe { System.realloc(start, layout, bytes) };
             if before != after && !moved.is_null() {
                 ON_HEAP.fetch_add((after as u64).wrapping_sub(before as u64), Relaxed);
+                prefer_huge_pages(moved, bytes);
             }
             return moved;
         }
