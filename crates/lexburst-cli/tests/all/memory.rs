@@ -18,6 +18,7 @@ fn passes_and_temporary_files_change_no_byte() {
     for command in [
         &["burstiness", "--min-count", "1"][..],
         &["burstiness", "--ngrams", "1-2", "--min-count", "3"],
+        &["burstiness", "--by", "id", "--min-count", "15"],
         &["bursts", "--min-count", "20"],
         &["freq", "--ngrams", "1-3"],
         &["freq", "--ngrams", "3", "--map", "map.csv", "--stop", "stop.txt"],

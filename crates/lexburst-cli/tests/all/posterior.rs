@@ -94,7 +94,12 @@ fn both_samplers_match_the_reference_for_brown() {
             let expected: Vec<&Row> = reference.iter().filter(is_tried).collect();
             let mut command = vec!["posterior", "brown.lxb", "--prior", prior, "--sampler", sampler];
             command.extend(expected.iter().flat_map(|row| ["--term", row.text("term")]));
-            let rows = scratch.run(&command).rows();
+            let output = scratch.run(&command);
+            // Gibbs sampling never finds the very short bursts that this word may have.
+            let is_astray =
+                output.stderr.lines().any(|note| note.contains("`except`") && note.contains("missed"));
+            assert_eq!(is_astray, (sampler, prior) == ("gibbs", "uniform"), "{}", output.stderr);
+            let rows = output.rows();
             assert_eq!(rows.len(), 4 * expected.len());
             for (index, row) in rows.iter().enumerate() {
                 let (expected, parameter) = (expected[index / 4], row.text("parameter"));

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::sample::Cell;
+use super::blocks::{Cells, Score};
 
 type Matrix<const N: usize> = [[f64; N]; N];
 
@@ -17,7 +17,13 @@ pub(super) type Slope<const N: usize> = (f64, [f64; N]);
 /// Large values move as on a log scale, but zero is an ordinary point, which a climb reaches as fast as
 /// any other. A climb that starts there stays there.
 pub(super) fn from_free(free: f64) -> (f64, f64) {
-    if free == 0.0 { (0.0, 0.0) } else { (free.sinh().powi(2), 2.0 / free.tanh()) }
+    if free == 0.0 {
+        return (0.0, 0.0);
+    }
+    let growth = free.abs().exp_m1();
+    let decay = 1.0 / (growth + 1.0);
+    let sinh = 0.5 * growth * (1.0 + decay);
+    (sinh * sinh, (2.0 + 2.0 * decay / sinh).copysign(free))
 }
 
 /// The inverse of [`from_free`].
@@ -26,25 +32,22 @@ pub(super) fn to_free(value: f64) -> f64 {
 }
 
 /// The parameters under which `cells` are likeliest, and that likelihood. `model` makes from parameters
-/// the function that scores one cell.
-pub(super) fn likeliest<const N: usize, Score: Fn(&Cell) -> Slope<N>>(
-    cells: &[Cell],
+/// the score of a cell, and the factors that turn its derivatives into those by the parameters.
+pub(super) fn likeliest<const N: usize, T: Score<N>>(
+    cells: &Cells,
     start: [f64; N],
-    model: impl Fn([f64; N]) -> Score,
+    model: impl Fn([f64; N]) -> (T, [f64; N]),
 ) -> Slope<N> {
     // The outer product of the scores gives the first steps their scale.
-    let (mut curvature, score) = ([[0.0; N]; N], model(start));
-    for cell in cells {
-        let (_, gradient) = score(cell);
-        add_outer(&mut curvature, gradient, cell.weight);
+    let (mut curvature, (score, stretch)) = ([[0.0; N]; N], model(start));
+    for (cell, (_, gradient)) in cells.iter().zip(score.each(cells)) {
+        add_outer(&mut curvature, from_fn(|n| gradient[n] * stretch[n]), cell.weight);
     }
     (0..N).for_each(|n| curvature[n][n] = 1.001 * curvature[n][n] + 1e-5);
     climb(start, curvature, 1e-9, |place| {
-        let score = model(place);
-        cells.iter().fold((0.0, [0.0; N]), |(sum, slope), cell| {
-            let (value, gradient) = score(cell);
-            (sum + cell.weight * value, from_fn(|n| slope[n] + cell.weight * gradient[n]))
-        })
+        let (score, stretch) = model(place);
+        let (height, gradient) = score.total(&cells.blocks);
+        (height, from_fn(|n| gradient[n] * stretch[n]))
     })
 }
 
@@ -89,7 +92,7 @@ pub(super) fn climb<const N: usize>(
     (height, place)
 }
 
-fn dot<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
+pub(super) fn dot<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 

@@ -2,9 +2,13 @@
 //!
 //! A varying rate makes them the beta-binomial and the negative binomial.
 
-use super::climb::{Slope, from_free, likeliest, to_free};
-use super::sample::{Cell, mean_rate, total};
-use super::special::{ln_binomial_factor, ln_poisson_factor, ln_rising, times};
+use pulp::Simd;
+
+use super::blocks::{Cells, Score};
+use super::climb::{from_free, likeliest, to_free};
+use super::sample::{mean_rate, total};
+use super::special::{LN_ZERO, ln_rising};
+use crate::lanes::Lanes;
 
 /// Seven of the models, of which the simpler have zero for `dispersion`, `zero_odds` or both.
 #[derive(Clone, Copy, Debug)]
@@ -33,55 +37,15 @@ impl Compound {
         self.trials && (self.rate > 1.0 - 1e-6 || self.dispersion * self.rate > 1e6)
     }
 
-    /// The log probability of a count in a unit of some length.
-    pub fn ln_probability(self) -> impl Fn(f64, f64) -> f64 {
-        let score = self.score();
-        move |count, length| match self.trials {
-            true if count > length + 0.5 => f64::NEG_INFINITY,
-            true => score(count, length).0 + ln_binomial_factor(count, length),
-            false => score(count, length).0 + ln_poisson_factor(count, length),
-        }
-    }
-
-    /// Its part that depends on the parameters, with derivatives by the logarithms of the rate (or its
-    /// odds), the dispersion and the odds of a zero.
-    fn score(self) -> impl Fn(f64, f64) -> Slope<3> {
-        let Self { trials, rate, dispersion, zero_odds } = self;
-        let (ln_rate, ln_miss, ln_open) = (rate.ln(), (-rate).ln_1p(), -zero_odds.ln_1p());
-        let zero_share = self.zero_share();
-        move |count, length| {
-            let (rising, by_rising) = ln_rising(count, dispersion);
-            let (rest, by_rate, by_dispersion) = if trials {
-                let misses = (length - count).max(0.0);
-                let step = dispersion * rate;
-                let missed = if step > 0.0 { ln_rising(misses, step / (1.0 - rate)) } else { (0.0, 0.0) };
-                let all = ln_rising(length, step);
-                let by_rate = count - length * rate + missed.1 - all.1 * (1.0 - rate);
-                (times(misses, ln_miss) + missed.0 - all.0, by_rate, missed.1 - all.1)
-            } else if dispersion > 0.0 {
-                let mean = rate * length;
-                let (widening, power) = (1.0 + dispersion * mean, count * dispersion + 1.0);
-                let ln_widening = (dispersion * mean).ln_1p() / dispersion;
-                (-power * ln_widening, (count - mean) / widening, ln_widening - power * mean / widening)
-            } else {
-                (-rate * length, count - rate * length, 0.0)
-            };
-            let (value, by_dispersion) = (times(count, ln_rate) + rising + rest, by_rising + by_dispersion);
-            if count > 0.0 || zero_odds == 0.0 {
-                return (value + ln_open, [by_rate, by_dispersion, -zero_share]);
-            }
-            let chance = value.exp();
-            let open = chance / (chance + zero_odds);
-            (
-                (chance + zero_odds).ln() + ln_open,
-                [open * by_rate, open * by_dispersion, 1.0 - open - zero_share],
-            )
-        }
+    pub fn kernel(self) -> Kernel {
+        let ln_miss = if self.trials { (-self.rate).ln_1p().max(LN_ZERO) } else { 0.0 };
+        let ln_open = if self.zero_odds > 0.0 { -self.zero_odds.ln_1p() } else { 0.0 };
+        Kernel { law: self, ln_rate: self.rate.ln().max(LN_ZERO), ln_miss, ln_open }
     }
 
     /// The best fit in which the given share of the excess variance is at first put down to dispersion,
     /// and the rest to zeros. A parameter that gets no share stays at zero.
-    pub fn fit(trials: bool, cells: &[Cell], dispersed: f64) -> Self {
+    pub fn fit(trials: bool, cells: &Cells, dispersed: f64) -> Self {
         let rate = mean_rate(cells);
         if trials && rate > 1.0 - 1e-9 {
             return Self::plain(trials, 1.0);
@@ -101,17 +65,62 @@ impl Compound {
             let (dispersion, zero_odds) = (from_free(dispersion), from_free(zero_odds));
             (
                 Self { trials, rate, dispersion: dispersion.0, zero_odds: zero_odds.0 },
-                [dispersion.1, zero_odds.1],
+                [1.0, dispersion.1, zero_odds.1],
             )
         };
         let (_, best) = likeliest(cells, start, |place| {
             let (law, stretch) = at(place);
-            let score = law.score();
-            move |cell: &Cell| {
-                let (value, by) = score(cell.count, cell.length);
-                (value, [by[0], by[1] * stretch[0], by[2] * stretch[1]])
-            }
+            (law.kernel(), stretch)
         });
         at(best).0
+    }
+}
+
+/// The part of the log probability that depends on the parameters, with derivatives by the logarithms of
+/// the rate (or its odds), the dispersion and the odds of a zero.
+pub(super) struct Kernel {
+    law: Compound,
+    ln_rate: f64,
+    ln_miss: f64,
+    ln_open: f64,
+}
+
+impl Score<3> for Kernel {
+    #[inline(always)]
+    fn score<S: Simd>(&self, count: Lanes<S>, length: Lanes<S>) -> (Lanes<S>, [Lanes<S>; 3]) {
+        let Compound { trials, rate, dispersion, zero_odds } = self.law;
+        let (mean, misses) = (length * rate, (length - count).clamp(0.0, f64::MAX));
+        let (mut value, mut by_rate, mut by_dispersion) =
+            (count * self.ln_rate, count - mean, count.splat(0.0));
+        if trials {
+            value = value + misses * self.ln_miss;
+        } else if dispersion == 0.0 {
+            value = value - mean;
+        }
+        if dispersion > 0.0 {
+            let shape = 1.0 / dispersion;
+            let (rising, by_rising) = ln_rising(count, count.splat(shape));
+            if trials {
+                let missed = ln_rising(misses, count.splat(shape * (1.0 - rate) / rate));
+                let all = ln_rising(length, count.splat(shape / rate));
+                value = value + rising + (missed.0 - all.0);
+                by_rate = by_rate + missed.1 - all.1 * (1.0 - rate);
+                by_dispersion = by_rising + (missed.1 - all.1);
+            } else {
+                let (power, narrowing) = (count * dispersion + 1.0, 1.0 / (mean * dispersion + 1.0));
+                let ln_widening = (mean * dispersion).ln_1p() * shape;
+                value = value + rising - power * ln_widening;
+                by_rate = by_rate * narrowing;
+                by_dispersion = by_rising + ln_widening - power * mean * narrowing;
+            }
+        }
+        // The chance that the unit could have held the term.
+        let mut open = count.splat(1.0);
+        if zero_odds > 0.0 {
+            let chance = value.exp();
+            open = count.if_positive(open, chance / (chance + zero_odds));
+            value = count.if_positive(value, (chance + zero_odds).ln()) + self.ln_open;
+        }
+        (value, [open * by_rate, open * by_dispersion, (1.0 - self.law.zero_share()) - open])
     }
 }

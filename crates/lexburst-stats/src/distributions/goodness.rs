@@ -1,6 +1,8 @@
 //! Observed against expected numbers of units, and Pearson's test of the two.
 
+use super::blocks::{Block, Row};
 use super::sample::Cell;
+use crate::lanes::LANES;
 use crate::tails::ln_chi_squared_upper;
 
 /// The least number of units that a cell of the test must expect.
@@ -19,14 +21,15 @@ pub struct Band {
     pub expected: f64,
 }
 
-/// The bands from zero to the highest count. `nodes` has for each length its weight and its distribution.
+/// The bands from zero to the highest count. `nodes` has blocks of lengths with their distributions.
 ///
 /// From 64 on, a band is several counts wide, but narrow beside a Poisson's spread, so its middle will do.
 pub(super) fn bands(
     mut histogram: &[Cell],
-    nodes: impl Iterator<Item = (f64, impl Fn(f64) -> f64)>,
+    nodes: impl Iterator<Item = (Block, impl Fn(Row) -> Row)>,
 ) -> impl Iterator<Item = Band> {
-    let mut nodes: Vec<_> = nodes.map(|(weight, ln_probability)| (weight, weight, ln_probability)).collect();
+    let mut nodes: Vec<_> =
+        nodes.map(|(block, ln_probability)| (block.weights, block.weights, ln_probability)).collect();
     let mut end = 0_u64;
     std::iter::from_fn(move || {
         histogram.first()?;
@@ -35,12 +38,16 @@ pub(super) fn bands(
         let (inside, later) = histogram.split_at(histogram.partition_point(|cell| cell.count < end as f64));
         histogram = later;
         let mut expected = 0.0;
-        nodes.retain_mut(|(weight, left, ln_probability)| {
-            let units =
-                (*weight * width as f64 * ln_probability((start + width / 2) as f64).exp()).min(*left);
-            expected += units;
-            *left -= units;
-            *left > 1e-7
+        nodes.retain_mut(|(weights, left, ln_probability)| {
+            let logs = ln_probability([(start + width / 2) as f64; LANES]);
+            for ((left, weight), ln) in
+                left.iter_mut().zip(*weights).zip(logs).filter(|((left, _), _)| **left > 0.0)
+            {
+                let units = (weight * width as f64 * ln.exp()).min(*left);
+                expected += units;
+                *left -= units;
+            }
+            left.iter().any(|&left| left > 1e-7)
         });
         Some(Band {
             start,

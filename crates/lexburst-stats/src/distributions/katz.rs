@@ -1,7 +1,7 @@
 //! Katz's K-mixtures, whose estimates have closed forms.
 
 use super::sample::{Cell, total};
-use super::special::times;
+use super::special::LN_ZERO;
 
 /// The chances of a first use, of a second after the first, and of each further one.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ impl Katz {
         match count {
             0.0 => (-first).ln_1p(),
             1.0 => (first * (1.0 - second)).ln(),
-            _ => (first * second * (1.0 - further)).ln() + times(count - 2.0, further.ln()),
+            _ => (first * second * (1.0 - further)).ln() + (count - 2.0) * further.ln().max(LN_ZERO),
         }
     }
 }

@@ -6,11 +6,14 @@
 
 use std::array::from_fn;
 
+use pulp::{Simd, WithSimd};
 use rayon::prelude::*;
 
-use super::climb::{Slope, climb};
+use super::blocks::{Block, Cells, Row};
+use super::climb::{Slope, climb, dot};
 use super::sample::{Cell, Lengths, level_for};
 use crate::counts::{TermCounts, UnitCounts};
+use crate::lanes::Lanes;
 
 /// The departures are learnt where k + 1 is 1, 2, 4 and so on, and are straight in between.
 const KNOTS: usize = 12;
@@ -42,7 +45,7 @@ pub(super) struct Family(Vec<Bin>);
 struct Example<'a> {
     stands_for: f64,
     theta: f64,
-    nodes: &'a [Cell],
+    nodes: &'a Cells,
     /// For each bin, the number of units that hold the term so often, and the sum of their log lengths.
     bins: Vec<[f64; 2]>,
 }
@@ -126,13 +129,9 @@ impl Family {
             example.bins.iter().map(|&[units, logs]| [units, example.theta * units + logs]).collect();
         let mut value: f64 =
             self.0.iter().zip(&excess).map(|(bin, [units, eta])| bin.ln_f * units + bin.h * eta).sum();
-        let mut chances = Vec::new();
-        for node in example.nodes {
-            let eta = example.theta + node.length.ln();
-            value -= node.weight * self.chances(eta, &mut chances);
-            for (excess, chance) in excess.iter_mut().zip(&chances) {
-                *excess = [excess[0] - node.weight * chance, excess[1] - node.weight * chance * eta];
-            }
+        for block in &example.nodes.blocks {
+            let ln_sums = self.moments(example.theta, block, Some(&mut excess))[0];
+            value -= dot(block.weights, ln_sums);
         }
         let (mut gradient, mut units, mut eta) = ([0.0; FREE], 0.0, 0.0);
         for (bin, excess) in self.0.iter().zip(excess).skip(1).rev() {
@@ -149,30 +148,21 @@ impl Family {
         self.0.partition_point(|bin| bin.start as f64 <= count) - 1
     }
 
-    /// Gives the chance of each bin that matters, and returns the log of the normalising sum.
-    fn chances(&self, eta: f64, chances: &mut Vec<f64>) -> f64 {
-        let bins = self.0.iter().take_while(|bin| eta >= bin.matters_from);
-        chances.clear();
-        chances.extend(bins.map(|bin| bin.ln_f + bin.ln_width + eta * bin.h));
-        let top = chances.iter().copied().fold(0.0, f64::max);
-        chances.iter_mut().for_each(|chance| *chance = (*chance - top).exp());
-        let sum: f64 = chances.iter().sum();
-        chances.iter_mut().for_each(|chance| *chance /= sum);
-        top + sum.ln()
+    /// For each length, the log of the normalising sum and the mean and variance of h. From each bin's
+    /// `excess`, takes the units that are expected there and their η.
+    fn moments(&self, theta: f64, block: &Block, excess: Option<&mut [[f64; 2]]>) -> [Row; 3] {
+        pulp::Arch::new().dispatch(Moments { bins: &self.0, theta, block, excess })
     }
 
     /// The θ at which the expected sum of h is the observed one: Newton's method within a bracket.
-    fn solve(&self, observed: f64, nodes: &[Cell], mut theta: f64) -> f64 {
-        let (mut low, mut high, mut chances) = (f64::NEG_INFINITY, f64::INFINITY, Vec::new());
+    fn solve(&self, observed: f64, nodes: &Cells, mut theta: f64) -> f64 {
+        let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
         for _ in 0..60 {
             let (mut expected, mut variance) = (0.0, 0.0);
-            for node in nodes {
-                self.chances(theta + node.length.ln(), &mut chances);
-                let moment =
-                    |power| self.0.iter().zip(&chances).map(|(bin, p)| p * bin.h.powi(power)).sum::<f64>();
-                let mean = moment(1);
-                expected += node.weight * mean;
-                variance += node.weight * (moment(2) - mean * mean);
+            for block in &nodes.blocks {
+                let [_, means, variances] = self.moments(theta, block, None);
+                expected += dot(block.weights, means);
+                variance += dot(block.weights, variances);
             }
             let shortfall = (observed / expected).ln();
             *(if shortfall > 0.0 { &mut low } else { &mut high }) = theta;
@@ -186,21 +176,72 @@ impl Family {
     }
 
     /// The best θ for a term, and whether all its counts are the highest that the family has.
-    pub fn fit(&self, histogram: &[Cell], nodes: &[Cell], rate: f64) -> (f64, bool) {
+    pub fn fit(&self, histogram: &[Cell], nodes: &Cells, rate: f64) -> (f64, bool) {
         let observed = histogram.iter().map(|cell| cell.weight * self.0[self.bin(cell.count)].h).sum();
         (self.solve(observed, nodes, rate.ln()), self.bin(histogram[0].count) + 1 == self.0.len())
     }
 
-    /// The log probability of a count in a unit of this length.
-    pub fn ln_probability(&self, theta: f64, length: f64) -> impl Fn(f64) -> f64 {
-        let eta = theta + length.ln();
-        let ln_sum = self.chances(eta, &mut Vec::with_capacity(self.0.len()));
+    /// The log probabilities of counts in units of the lengths of `block`.
+    pub fn ln_probability(&self, theta: f64, block: &Block) -> impl Fn(Row) -> Row + use<'_> {
+        let (ln_sums, lengths) = (self.moments(theta, block, None)[0], block.lengths);
         let last = self.0[self.0.len() - 1];
         let end = last.start as f64 + last.ln_width.exp().round();
-        move |count| {
-            let bin = &self.0[self.bin(count)];
-            if count < end { bin.ln_f + eta * bin.h - ln_sum } else { f64::NEG_INFINITY }
+        move |counts| {
+            from_fn(|lane| match counts[lane] {
+                0.0 => -ln_sums[lane],
+                count if count < end => {
+                    let bin = &self.0[self.bin(count)];
+                    bin.ln_f + (theta + lengths[lane].ln()) * bin.h - ln_sums[lane]
+                }
+                _ => f64::NEG_INFINITY,
+            })
         }
+    }
+}
+
+struct Moments<'a> {
+    bins: &'a [Bin],
+    theta: f64,
+    block: &'a Block,
+    excess: Option<&'a mut [[f64; 2]]>,
+}
+
+impl WithSimd for Moments<'_> {
+    type Output = [Row; 3];
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> [Row; 3] {
+        let eta = Lanes::new(simd, self.block.lengths).ln() + self.theta;
+        let (greatest, zero) = (eta.greatest(), eta.splat(0.0));
+        let bins = &self.bins[..self.bins.partition_point(|bin| bin.matters_from <= greatest)];
+        let mut top = zero;
+        for bin in bins {
+            let ln = bin.ln_mass(eta);
+            top = (ln - top).if_positive(ln, top);
+        }
+        let (mut sum, mut first, mut second) = (zero, zero, zero);
+        for bin in bins {
+            let ln = bin.ln_mass(eta) - top;
+            if ln.greatest() > -NEGLIGIBLE {
+                let mass = ln.exp();
+                sum = sum + mass;
+                first = mass.mul_add(eta.splat(bin.h), first);
+                second = mass.mul_add(eta.splat(bin.h * bin.h), second);
+            }
+        }
+        let (ln_sum, mean) = (top + (sum - 1.0).ln_1p(), first / sum);
+        for (bin, excess) in bins.iter().zip(self.excess.unwrap_or_default()) {
+            let units = (bin.ln_mass(eta) - ln_sum).exp() * Lanes::new(simd, self.block.weights);
+            *excess = [excess[0] - units.sum(), excess[1] - (units * eta).sum()];
+        }
+        [ln_sum.to_array(), mean.to_array(), (second / sum - mean * mean).to_array()]
+    }
+}
+
+impl Bin {
+    #[inline(always)]
+    fn ln_mass<S: Simd>(&self, eta: Lanes<S>) -> Lanes<S> {
+        eta.mul_add(eta.splat(self.h), eta.splat(self.ln_f + self.ln_width))
     }
 }
 

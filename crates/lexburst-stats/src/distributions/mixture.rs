@@ -2,9 +2,13 @@
 
 use std::array::from_fn;
 
+use pulp::Simd;
+
+use super::blocks::{Cells, Score};
 use super::climb::{Slope, from_free, likeliest, to_free};
-use super::sample::{Cell, mean_rate, total};
-use super::special::{ln_poisson_factor, times};
+use super::sample::{Cell, mean_rate};
+use super::special::LN_ZERO;
+use crate::lanes::Lanes;
 
 const MOST: usize = 3;
 /// The rates, and the log odds of each later component against the first.
@@ -30,50 +34,26 @@ impl Mixture {
         &self.parts[..self.size]
     }
 
-    /// The log probability of a count in a unit of some length.
-    pub fn ln_probability(self) -> impl Fn(f64, f64) -> f64 {
-        let weigh = self.weigh();
-        move |count, length| weigh(count, length).0 + ln_poisson_factor(count, length)
-    }
-
-    /// Its part that depends on the parameters, and each component's share of it.
-    fn weigh(self) -> impl Fn(f64, f64) -> Slope<MOST> {
-        let logs = self.parts.map(|(share, rate)| (share.ln(), rate.ln()));
-        move |count, length| {
-            let terms: [f64; MOST] =
-                from_fn(|n| logs[n].0 + times(count, logs[n].1) - self.parts[n].1 * length);
-            let top = terms.into_iter().fold(f64::MIN, f64::max);
-            let chances = terms.map(|term| match term - top {
-                0.0 => 1.0,
-                ..-40.0 => 0.0,
-                below => below.exp(),
-            });
-            let sum: f64 = chances.iter().sum();
-            (top + sum.ln(), chances.map(|chance| chance / sum))
-        }
+    pub fn kernel(self) -> Kernel {
+        let logs = |n: usize| [self.parts[n].0, self.parts[n].1].map(|value| value.ln().max(LN_ZERO));
+        Kernel { law: self, logs: from_fn(|n| if n < self.size { logs(n) } else { [0.0; 2] }) }
     }
 
     /// The best mixture with one more component, or none if this is the best of any size.
-    pub fn grow(&self, cells: &[Cell]) -> Option<Self> {
-        let weigh = self.weigh();
-        let weighed: Vec<Slope<MOST>> = cells.iter().map(|cell| weigh(cell.count, cell.length)).collect();
+    pub fn grow(&self, cells: &Cells) -> Option<Self> {
+        let weighed = self.kernel().each(cells);
         let mut starts = self.additions(cells, &weighed);
         starts.extend(self.splits(cells, &weighed));
         let (height, best) =
             starts.iter().map(|start| start.refine(cells)).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let mut floored = best;
         floored.parts[0].1 = 0.0;
-        let weigh = floored.weigh();
-        Some(if total(cells, |cell| weigh(cell.count, cell.length).0) > height - 1e-6 {
-            floored
-        } else {
-            best
-        })
+        Some(if floored.kernel().total(&cells.blocks).0 > height - 1e-6 { floored } else { best })
     }
 
     /// A start at each rate where a little more weight would help most: the peaks of Lindsay's gradient
     /// function. A mixture is the best of any size if that function is nowhere positive.
-    fn additions(&self, cells: &[Cell], weighed: &[Slope<MOST>]) -> Vec<Self> {
+    fn additions(&self, cells: &[Cell], weighed: &[Slope<FREE>]) -> Vec<Self> {
         let highest = cells.iter().map(|cell| cell.count / cell.length).fold(0.0, f64::max);
         let lowest = mean_rate(cells) / 8.0;
         let peak_count = cells.last().map_or(1.0, |cell| cell.count);
@@ -82,11 +62,11 @@ impl Mixture {
         let rates: Vec<f64> = rates.chain([0.0]).collect();
         // For each cell, its weight and how much likelier the new rate makes it, less one.
         let gains = |rate: f64| {
-            let ln_rate = rate.ln();
+            let ln_rate = rate.ln().max(LN_ZERO);
             cells.iter().zip(weighed).map(move |(cell, (now, _))| {
                 (
                     cell.weight,
-                    (times(cell.count, ln_rate) - rate * cell.length - now).clamp(-40.0, 300.0).exp() - 1.0,
+                    (cell.count * ln_rate - rate * cell.length - now).clamp(-40.0, 300.0).exp() - 1.0,
                 )
             })
         };
@@ -110,12 +90,14 @@ impl Mixture {
     }
 
     /// A start for each component whose units vary more than it allows.
-    fn splits(&self, cells: &[Cell], weighed: &[Slope<MOST>]) -> impl Iterator<Item = Self> {
+    fn splits(&self, cells: &[Cell], weighed: &[Slope<FREE>]) -> impl Iterator<Item = Self> {
         (0..self.size).filter_map(move |n| {
             let (share, rate) = self.parts[n];
             let (mut excess, mut scale) = (0.0, 0.0);
-            for (cell, (_, shares)) in cells.iter().zip(weighed) {
-                let (weight, mean) = (cell.weight * shares[n], rate * cell.length);
+            for (cell, (_, slopes)) in cells.iter().zip(weighed) {
+                // A cell's slope by a component's log odds is the share that it has there, less its own.
+                let more = if n == 0 { -slopes[MOST..].iter().sum::<f64>() } else { slopes[MOST + n - 1] };
+                let (weight, mean) = (cell.weight * (share + more), rate * cell.length);
                 excess += weight * ((cell.count - mean).powi(2) - cell.count);
                 scale += weight * mean * mean;
             }
@@ -127,7 +109,7 @@ impl Mixture {
     }
 
     /// Climbs from here.
-    fn refine(&self, cells: &[Cell]) -> (f64, Self) {
+    fn refine(&self, cells: &Cells) -> (f64, Self) {
         let (size, scale) = (self.size, mean_rate(cells));
         let start = from_fn(|n| match n {
             _ if n < size => to_free((self.parts[n].1 / scale).max(0.003)),
@@ -145,16 +127,41 @@ impl Mixture {
         };
         let (height, best) = likeliest(cells, start, |place| {
             let (law, stretch) = at(place);
-            let weigh = law.weigh();
-            move |cell: &Cell| {
-                let (value, shares) = weigh(cell.count, cell.length);
-                let slope = |n: usize| match n {
-                    ..MOST => shares[n] * (cell.count - law.parts[n].1 * cell.length) * stretch[n],
-                    _ => shares[n - MOST + 1] - law.parts[n - MOST + 1].0,
-                };
-                (value, from_fn(slope))
-            }
+            (law.kernel(), from_fn(|n| stretch.get(n).copied().unwrap_or(1.0)))
         });
         (height, Self::new(at(best).0.parts().iter().copied()))
+    }
+}
+
+/// The part of the log probability that depends on the parameters, with derivatives by the logarithms of
+/// the rates and by the log odds.
+pub(super) struct Kernel {
+    law: Mixture,
+    /// Of each share and rate.
+    logs: [[f64; 2]; MOST],
+}
+
+impl Score<FREE> for Kernel {
+    #[inline(always)]
+    fn score<S: Simd>(&self, count: Lanes<S>, length: Lanes<S>) -> (Lanes<S>, [Lanes<S>; FREE]) {
+        let (parts, zero) = (self.law.parts(), count.splat(0.0));
+        let (mut terms, mut top, mut sum) = ([zero; MOST], count.splat(f64::MIN), zero);
+        for (n, &(_, rate)) in parts.iter().enumerate() {
+            terms[n] = count * self.logs[n][1] - length * rate + self.logs[n][0];
+            top = (terms[n] - top).if_positive(terms[n], top);
+        }
+        for term in &mut terms[..parts.len()] {
+            *term = (*term - top).exp();
+            sum = sum + *term;
+        }
+        let (mut slopes, inverse) = ([zero; FREE], 1.0 / sum);
+        for (n, &(share, rate)) in parts.iter().enumerate() {
+            let own = terms[n] * inverse;
+            slopes[n] = own * (count - length * rate);
+            if n > 0 {
+                slopes[MOST + n - 1] = own - share;
+            }
+        }
+        (top + (sum - 1.0).ln_1p(), slopes)
     }
 }

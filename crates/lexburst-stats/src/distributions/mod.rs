@@ -2,6 +2,7 @@
 //!
 //! Every likelihood is that of the counts in all the units that are not empty, given their lengths.
 
+mod blocks;
 mod climb;
 mod compound;
 mod goodness;
@@ -14,6 +15,9 @@ mod special;
 #[cfg(test)]
 mod tests;
 
+use std::array::from_fn;
+
+use blocks::{Block, Cells, Row, Score};
 use compound::Compound;
 pub use goodness::Band;
 use katz::Katz;
@@ -22,6 +26,7 @@ use mixture::Mixture;
 use model::Law;
 pub use model::Model;
 use sample::{Cell, Lengths, Sample, total};
+use special::Factor;
 
 use crate::counts::UnitCounts;
 
@@ -92,34 +97,43 @@ impl<'a> Fitter<'a> {
     }
 
     fn bands_of(&self, fit: &Fit, sample: &Sample) -> impl Iterator<Item = Band> {
-        let alike = [Cell { count: 0.0, length: 1.0, weight: self.lengths.units }];
+        let alike = Cells::from(vec![Cell { count: 0.0, length: 1.0, weight: self.lengths.units }]);
         let finer = &self.lengths.nodes[(sample.level + 1).min(self.lengths.nodes.len() - 1)];
-        let nodes = if fit.model.uses_length() { &finer[..] } else { &alike };
-        let nodes: Vec<_> =
-            nodes.iter().map(|node| (node.weight, self.given(fit.law, node.length))).collect();
+        let nodes = if fit.model.uses_length() { finer } else { &alike };
+        let nodes = Vec::from_iter(nodes.blocks.iter().map(|&block| (block, self.given(fit.law, block))));
         goodness::bands(&sample.histogram, nodes.into_iter())
     }
 
-    /// The log probability of a count in a unit of this length.
-    fn given(&self, law: Law, length: f64) -> Box<dyn Fn(f64) -> f64 + '_> {
+    /// The log probabilities of counts in units of the lengths of `block`.
+    fn given(&self, law: Law, block: Block) -> Box<dyn Fn(Row) -> Row + '_> {
+        fn whole<const N: usize>(kernel: impl Score<N>, factor: Factor, block: Block) -> impl Fn(Row) -> Row {
+            move |counts| {
+                let mut block = block;
+                block.counts = counts;
+                let (kernel, factor) = (kernel.row(&block), factor.row(&block));
+                from_fn(|lane| kernel[lane] + factor[lane])
+            }
+        }
         match law {
-            Law::Compound(law) => Box::new(at_length(law.ln_probability(), length)),
-            Law::Mixture(law) => Box::new(at_length(law.ln_probability(), length)),
-            Law::Katz(law) => Box::new(move |count| law.ln_probability(count)),
-            Law::Learnt { theta, .. } => Box::new(self.family.ln_probability(theta, length)),
+            Law::Compound(law) => Box::new(whole(law.kernel(), Factor { trials: law.trials }, block)),
+            Law::Mixture(law) => Box::new(whole(law.kernel(), Factor { trials: false }, block)),
+            Law::Katz(law) => Box::new(move |counts| counts.map(|count| law.ln_probability(count))),
+            Law::Learnt { theta, .. } => Box::new(self.family.ln_probability(theta, &block)),
         }
     }
 
-    fn log_likelihood(&self, law: Law, cells: &[Cell]) -> f64 {
-        fn sum(cells: &[Cell], ln_probability: impl Fn(f64, f64) -> f64) -> f64 {
-            total(cells, |cell| ln_probability(cell.count, cell.length))
-        }
+    fn log_likelihood(&self, law: Law, cells: &Cells) -> f64 {
+        let blocks = &cells.blocks;
         let sum = match law {
-            Law::Compound(law) => sum(cells, law.ln_probability()),
-            Law::Mixture(law) => sum(cells, law.ln_probability()),
-            Law::Katz(law) => sum(cells, |count, _| law.ln_probability(count)),
+            Law::Compound(law) => {
+                law.kernel().total(blocks).0 + Factor { trials: law.trials }.total(blocks).0
+            }
+            Law::Mixture(law) => law.kernel().total(blocks).0 + Factor { trials: false }.total(blocks).0,
+            Law::Katz(law) => total(cells, |cell| law.ln_probability(cell.count)),
             Law::Learnt { theta, .. } => {
-                sum(cells, |count, length| self.family.ln_probability(theta, length)(count))
+                let logs =
+                    blocks.iter().flat_map(|block| self.family.ln_probability(theta, block)(block.counts));
+                cells.iter().zip(logs).map(|(cell, ln)| cell.weight * ln).sum()
             }
         };
         // Rounding must not make a certain outcome more than certain.
@@ -170,10 +184,6 @@ impl<'a> Fitter<'a> {
         known.push(fit);
         fit
     }
-}
-
-fn at_length(ln_probability: impl Fn(f64, f64) -> f64, length: f64) -> impl Fn(f64) -> f64 {
-    move |count| ln_probability(count, length)
 }
 
 fn better(simple: Fit, rich: Fit) -> Fit {

@@ -4,6 +4,7 @@
 //! by two weighted lengths with the same first three moments: Gauss's rule, which is exact for cubics, and
 //! for a class with two distinct lengths. Moments subtract, so the zeros are what the term leaves over.
 
+use super::blocks::Cells;
 use crate::counts::TermCounts;
 
 /// The finest level on which a model is fitted.
@@ -102,7 +103,7 @@ pub(super) struct Lengths<'a> {
     pub longest: u64,
     fine: Vec<Classes>,
     /// For each level, weighted lengths that stand for all the units.
-    pub nodes: Vec<Vec<Cell>>,
+    pub nodes: Vec<Cells>,
 }
 
 impl<'a> Lengths<'a> {
@@ -117,7 +118,8 @@ impl<'a> Lengths<'a> {
             classes
         };
         let fine: Vec<Classes> = (FINER..=FINER + TOP_LEVEL).map(classes).collect();
-        let nodes = fine.iter().map(|classes| condense(&classes.zeros(), classes.level - FINER)).collect();
+        let nodes =
+            fine.iter().map(|classes| condense(&classes.zeros(), classes.level - FINER).into()).collect();
         let (units, tokens) = (filled().count() as f64, filled().sum::<u64>() as f64);
         Self { of_unit, units, tokens, longest, fine, nodes }
     }
@@ -149,8 +151,14 @@ impl<'a> Lengths<'a> {
 
         let zeros = Cell { count: 0.0, length: 1.0, weight: self.units - held.len() as f64 };
         let others = held.chunk_by(|a, b| a.0 == b.0).map(|run| Cell { length: 1.0, ..cell(run) });
-        let histogram = [zeros].into_iter().chain(others).filter(|cell| cell.weight > 0.0).collect();
-        Some(Sample { level, coarse: condense(&fine, level), fine, histogram })
+        let histogram: Vec<Cell> =
+            [zeros].into_iter().chain(others).filter(|cell| cell.weight > 0.0).collect();
+        Some(Sample {
+            level,
+            coarse: condense(&fine, level).into(),
+            fine: fine.into(),
+            histogram: histogram.into(),
+        })
     }
 }
 
@@ -163,11 +171,11 @@ pub(super) fn level_for(highest_count: u64) -> usize {
 pub(super) struct Sample {
     pub level: usize,
     /// For finding the parameters, where an error counts only by its square.
-    pub coarse: Vec<Cell>,
+    pub coarse: Cells,
     /// For the likelihood that is reported.
-    pub fine: Vec<Cell>,
+    pub fine: Cells,
     /// With every length taken as 1.
-    pub histogram: Vec<Cell>,
+    pub histogram: Cells,
 }
 
 /// The sum over the units that `cells` stand for.

@@ -2,6 +2,7 @@ use clap::ValueEnum;
 use rand::RngExt;
 
 use super::*;
+use crate::lanes::LANES;
 use crate::random::stream;
 
 fn all() -> &'static [Model] {
@@ -20,10 +21,17 @@ fn varied_lengths(units: usize) -> Vec<u64> {
     (0..units).map(|_| (20.0 * 150_f64.powf(random.random())) as u64).collect()
 }
 
+/// The log probability of a count in a unit of this length.
+fn given<'a>(fitter: &'a Fitter, law: Law, length: f64) -> impl Fn(f64) -> f64 + 'a {
+    let row =
+        fitter.given(law, Block { counts: [0.0; LANES], lengths: [length; LANES], weights: [1.0; LANES] });
+    move |count| row([count; LANES])[0]
+}
+
 fn draw(fitter: &Fitter, model: Model, law: Law, seed: u64) -> Vec<u32> {
     let mut random = stream(2, seed);
     let one = |&length: &u64| {
-        let given = fitter.given(law, if model.uses_length() { length as f64 } else { 1.0 });
+        let given = given(fitter, law, if model.uses_length() { length as f64 } else { 1.0 });
         let mut left: f64 = random.random();
         let reaches = |count: &u32| {
             left -= given(f64::from(*count)).exp();
@@ -60,14 +68,17 @@ fn examples() -> Vec<(Model, Law)> {
 
 #[test]
 fn probabilities_agree_with_scipy() {
-    let compound =
-        |trials, dispersion| Compound { trials, rate: 0.01, dispersion, zero_odds: 0.0 }.ln_probability();
+    let empty = table(&[], &[]);
+    let fitter = Fitter::new(&empty, &[]);
+    let compound = |trials, dispersion| {
+        given(&fitter, Law::Compound(Compound { trials, rate: 0.01, dispersion, zero_odds: 0.0 }), 300.0)
+    };
     let pairs = [
-        (compound(true, 0.0)(7.0, 300.0), -3.85013481670),
-        (compound(false, 0.0)(7.0, 300.0), -3.83487534039),
-        (compound(false, 2.0)(7.0, 300.0), -3.61517190055),
-        (compound(true, 2.0)(7.0, 300.0), -3.60146003470),
-        (compound(true, 1e-12)(7.0, 300.0), -3.85013481670),
+        (compound(true, 0.0)(7.0), -3.85013481670),
+        (compound(false, 0.0)(7.0), -3.83487534039),
+        (compound(false, 2.0)(7.0), -3.61517190055),
+        (compound(true, 2.0)(7.0), -3.60146003470),
+        (compound(true, 1e-12)(7.0), -3.85013481670),
     ];
     pairs.iter().for_each(|(ours, theirs)| assert!((ours - theirs).abs() < 1e-9, "{ours} against {theirs}"));
 }
@@ -92,7 +103,7 @@ fn every_model_recovers_its_parameters_sums_to_one_and_has_the_exact_likelihood(
         assert!(fits[0].aic() > fit.aic() - 8.0, "{fit:?} lost to {:?}", fits[0]);
         for fit in fits {
             let given = |length: u64| {
-                taught.given(fit.law, if fit.model.uses_length() { length as f64 } else { 1.0 })
+                given(&taught, fit.law, if fit.model.uses_length() { length as f64 } else { 1.0 })
             };
             let exact: f64 =
                 lengths.iter().zip(&terms[term]).map(|(&length, &count)| given(length)(count.into())).sum();

@@ -6,7 +6,7 @@
 use std::f64::consts::PI;
 use std::ops::Range;
 
-use super::lanes::LANES;
+use crate::lanes::LANES;
 
 /// A piece of the posterior.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,17 +74,19 @@ fn summit([before, node, after]: &[Node; 3]) -> Option<f64> {
     })
 }
 
-/// The relative error, at this step, in the standard deviation of the normal density through three nodes.
+/// The variance, in square steps, of the normal density through three nodes, unless it is so wide that the
+/// rule is all but exact.
 #[inline]
-fn aliasing([before, node, after]: &[Node; 3], step: f64) -> f64 {
+fn narrowness([before, node, after]: &[Node; 3], step: f64) -> Option<f64> {
     let (left, right) = (node.at - before.at, after.at - node.at);
     let bend = (node.ln_density - before.ln_density) * right + (node.ln_density - after.ln_density) * left;
-    // The variance is `spread / bend` square steps, and the rule is all but exact above a half.
-    let spread = left * right * (left + right) / (2.0 * step * step);
-    if spread > 0.55 * bend {
-        return 0.0;
-    }
-    let exponent = 2.0 * PI * PI * spread / bend;
+    let (spread, unit) = (left * right * (left + right), 2.0 * step * step * bend);
+    (spread <= 0.55 * unit).then(|| spread / unit)
+}
+
+/// The relative error in the standard deviation of a normal density with this variance in square steps.
+fn aliasing(variance: f64) -> f64 {
+    let exponent = 2.0 * PI * PI * variance;
     (1.0 + 2.0 * exponent) * (-exponent).exp()
 }
 
@@ -153,6 +155,12 @@ impl Integrator {
         }
     }
 
+    /// The values that made up the last integral, with their shares. It must not have been left rough.
+    pub fn parts(&self) -> Vec<(f64, Mass)> {
+        let total: f64 = self.nodes.iter().map(|node| node.weight).sum();
+        self.nodes.iter().map(|node| (node.weight / total, self.values[node.value as usize])).collect()
+    }
+
     fn lay_out(&mut self, range: Range<f64>, nodes: usize) {
         let step = (range.end - range.start) / nodes as f64;
         self.points.clear();
@@ -171,8 +179,11 @@ impl Integrator {
         let (mut top, mut highest) = (0, f64::NEG_INFINITY);
         for node in &mut self.nodes {
             node.ln_density = self.values[node.value as usize].ln;
-            top = std::hint::select_unpredictable(node.ln_density > highest, node.value, top);
-            highest = highest.max(node.ln_density);
+            (top, highest) = std::hint::select_unpredictable(
+                node.ln_density > highest,
+                (node.value, node.ln_density),
+                (top, highest),
+            );
         }
         self.values[top as usize]
     }
@@ -201,6 +212,15 @@ impl Integrator {
 
     /// Marks the steps of each run of significant nodes whose error is too great, and counts them.
     fn mark(&mut self, highest: f64, total: f64, whole: &Mass, scan: &Scan) -> usize {
+        // Most scans are fine enough wherever there is mass, and then the stakes do not matter.
+        let is_coarse = |three @ [before, node, after]: &[Node; 3]| {
+            let step = (node.at - before.at).max(after.at - node.at);
+            (step > scan.widest || narrowness(three, step).is_some())
+                && (node.weight > 0.0 || summit(three).is_some())
+        };
+        if !self.nodes.array_windows().any(is_coarse) {
+            return 0;
+        }
         // A node's stake counts its share of the mass, and of the four variances, as a faint and distant
         // node can hold most of one. That is linear in the node's means.
         let (mut base, mut slopes) = (0.5 / total, [0.0; 8]);
@@ -223,7 +243,12 @@ impl Integrator {
                 let term = |index: usize| slopes[index] * means[index] + slopes[index + 4] * means[index + 4];
                 let stake = weight * (base + (term(0) + term(2)) + (term(1) + term(3)));
                 if stake > significant {
-                    let error = stake * if step > scan.widest { 1.0 } else { aliasing(three, step) };
+                    let error = stake
+                        * if step > scan.widest {
+                            1.0
+                        } else {
+                            narrowness(three, step).map_or(0.0, aliasing)
+                        };
                     run.error += error;
                     run.finest = run.finest.min(step);
                     if error > significant {

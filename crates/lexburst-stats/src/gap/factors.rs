@@ -4,8 +4,8 @@ use std::f64::consts::LN_2;
 
 use pulp::Simd;
 
-use super::lanes::{LANES, Lanes};
 use super::likelihood::Point;
+use crate::lanes::{LANES, Lanes};
 
 /// No factor is below 1e-37, so this many can be multiplied without underflow.
 const RUN: usize = 8;

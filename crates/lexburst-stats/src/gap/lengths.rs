@@ -1,5 +1,7 @@
 //! Gaps or tails, counted and summed on the one fixed grid that lets summaries merge exactly.
 
+use crate::prefetch::prefetch;
+
 /// Bins to a doubling of length. Lengths below twice this have a bin each.
 pub(super) const BINS_PER_OCTAVE: usize = 8;
 const OCTAVE_BITS: u32 = BINS_PER_OCTAVE.ilog2();
@@ -22,19 +24,6 @@ pub(super) fn bounds(bin: usize) -> (u32, u32) {
     let shift = (bin / BINS_PER_OCTAVE).saturating_sub(1);
     let least = ((bin - shift * BINS_PER_OCTAVE) as u32) << shift;
     (least, least + ((1 << shift) - 1))
-}
-
-/// A hint that `address` will soon be used.
-#[inline]
-pub(super) fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    #[allow(unsafe_code)]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch accepts any address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }
 
 /// How many lengths fell in a bin, and their total.

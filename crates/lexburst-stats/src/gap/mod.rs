@@ -18,7 +18,6 @@ mod adaptive;
 mod axis;
 mod factors;
 pub mod groups;
-mod lanes;
 mod lengths;
 mod likelihood;
 mod membership;

@@ -9,11 +9,11 @@ use rayon::prelude::*;
 use super::adaptive::{Integrator, Mass, Scan};
 use super::axis::Axis;
 use super::groups::{Estimate, Location, Normals};
-use super::lanes::LANES;
 use super::lengths::{bin_of, bounds};
 use super::likelihood::GapLikelihood;
-use super::slice::Slice;
+use super::slice::{Measure, Slice};
 use super::{GapFit, GapSummary, Prior};
+use crate::lanes::LANES;
 
 /// Past the scale that the data set, density falls by `e` for each unit of logit. Go this far past.
 const MARGIN: f64 = 5.5;
@@ -78,12 +78,18 @@ impl Fitter {
         if summary.tails.is_empty() {
             return None;
         }
-        Some(describe(self.integrate(summary, corpus_tokens, prior, None, false)))
+        Some(describe(self.integrate(summary, corpus_tokens, prior, None, Measure::Parameters)))
     }
 
     /// The posterior of a term that occurs, with a prior that is `borrowed` from other groups.
     pub fn fit_under(&mut self, summary: &GapSummary, corpus_tokens: u64, borrowed: Normals) -> GapFit {
-        describe(self.integrate(summary, corpus_tokens, Prior::default(), Some(borrowed), false))
+        describe(self.integrate(
+            summary,
+            corpus_tokens,
+            Prior::default(),
+            Some(borrowed),
+            Measure::Parameters,
+        ))
     }
 
     /// The posterior of a term that occurs, in the coordinates in which groups deviate.
@@ -94,11 +100,21 @@ impl Fitter {
         prior: Prior,
         borrowed: Option<Normals>,
     ) -> Location {
-        let whole = self.integrate(summary, corpus_tokens, prior, borrowed, true);
+        let whole = self.integrate(summary, corpus_tokens, prior, borrowed, Measure::Coordinates);
         let [coordinates @ .., (burstiness, variance)] = whole.moments();
         let (means, variances) = (coordinates.map(|axis| axis.0), coordinates.map(|axis| axis.1));
         let burstiness = Estimate { mean: burstiness, variance };
         Location { place: Normals { means, variances }, burstiness, log10_bf: whole.ln * LOG10_E }
+    }
+
+    /// The posterior of a term that occurs, by [`Measure::Odds`]: the whole, and its slices with their shares.
+    pub fn odds(
+        &mut self,
+        summary: &GapSummary,
+        corpus_tokens: u64,
+        prior: Prior,
+    ) -> (Mass, Vec<(f64, Mass)>) {
+        (self.integrate(summary, corpus_tokens, prior, None, Measure::Odds), self.over_difference.parts())
     }
 
     /// The whole posterior, with its mass in units of the evidence for one constant rate.
@@ -108,17 +124,21 @@ impl Fitter {
         corpus_tokens: u64,
         prior: Prior,
         borrowed: Option<Normals>,
-        in_coordinates: bool,
+        measure: Measure,
     ) -> Mass {
         self.likelihood.load(summary, corpus_tokens);
         if let Some((least, greatest)) = lone_tail_bin(summary).map(bounds) {
             self.likelihood.tails[0].length = f64::midpoint(least.into(), greatest.into());
         }
         let Self { arch, likelihood, slice, over_difference, over_p } = self;
-        (slice.borrowed, slice.in_coordinates) = (borrowed, in_coordinates);
+        (slice.borrowed, slice.measure) = (borrowed, measure);
         slice.load(likelihood, prior);
         let axis = Axis::new(likelihood);
-        let (inner, outer) = scans(likelihood, &axis);
+        let (inner, mut outer) = scans(likelihood, &axis);
+        if measure == Measure::Odds {
+            // The chance for a gap of one length turns more sharply with the difference than the density does.
+            outer.widest /= 2.0;
+        }
         let ln_constant_rate = likelihood.ln_constant_rate_evidence();
 
         // A term absent from most of the text has l1 pinned by that, and for one l1 the likelihood is
@@ -135,7 +155,7 @@ impl Fitter {
             mass.ln += ln_slope;
             rival = rival.max(mass.ln);
             if has_one_peak && mass.ln > rival - 0.5 * inner.depth {
-                guess = logits_of_p(&mass, in_coordinates)
+                guess = logits_of_p(&mass, measure)
                     .filter(|range| range.end - range.start < inner.to - inner.from);
             }
             // Above a half, a difference in rates is too near its limit to explain anything new.
@@ -187,10 +207,13 @@ fn scan_outwards(positions: &[f64], masses: &mut Vec<Mass>, mut density: impl Fn
 }
 
 /// A range that one batch of nodes resolves, around the `p` of `mass`.
-fn logits_of_p(mass: &Mass, in_coordinates: bool) -> Option<Range<f64>> {
+fn logits_of_p(mass: &Mass, measure: Measure) -> Option<Range<f64>> {
     let (mean, variance) = mass.moments()[0];
-    let (centre, slope) =
-        if in_coordinates { (mean, 1.0) } else { ((mean / (1.0 - mean)).ln(), mean * (1.0 - mean)) };
+    let (centre, slope) = if measure == Measure::Parameters {
+        ((mean / (1.0 - mean)).ln(), mean * (1.0 - mean))
+    } else {
+        (mean, 1.0)
+    };
     let reach = 0.6 * LANES as f64 * variance.sqrt() / slope;
     (reach > 0.0).then_some(centre - reach..centre + reach)
 }
@@ -227,8 +250,8 @@ pub(super) fn scans(likelihood: &GapLikelihood, axis: &Axis) -> (Scan, Scan) {
 
 #[cfg(test)]
 mod tests {
-    use super::super::lanes::tests::instruction_sets;
     use super::*;
+    use crate::lanes::tests::instruction_sets;
 
     #[test]
     fn every_instruction_set_gives_the_same_fit() {

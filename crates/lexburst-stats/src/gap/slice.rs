@@ -12,8 +12,8 @@ use super::Prior;
 use super::adaptive::Mass;
 use super::factors::Factors;
 use super::groups::Normals;
-use super::lanes::{LANES, Lanes};
 use super::likelihood::GapLikelihood;
+use crate::lanes::{LANES, Lanes};
 
 /// Nodes in standard deviations from the peak, each with its weight for `dx`.
 type Rule = &'static [(f64, f64)];
@@ -40,13 +40,24 @@ const TRAPEZOID: Rule = &{
 
 const MOST_NEWTON_STEPS: usize = 50;
 
+/// What the first three means of a [`Mass`] are of. The fourth is always burstiness.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Measure {
+    /// `p`, `l1` and `l2`.
+    #[default]
+    Parameters,
+    /// The coordinates of [`Normals`].
+    Coordinates,
+    /// The logit of `p`, the log odds that a gap of no length is within a burst, and `l2 - l1`.
+    Odds,
+}
+
 /// The posterior of one term, at one difference of rates at a time.
 #[derive(Default)]
 pub(super) struct Slice {
     /// What other groups say of this one. It takes the place of `prior`.
     pub borrowed: Option<Normals>,
-    /// Whether the means are of the coordinates of [`Normals`], and not of `p`, `l1` and `l2`.
-    pub in_coordinates: bool,
+    pub measure: Measure,
     ln_borrowed_peak: f64,
     prior: Prior,
     rule: Rule,
@@ -187,9 +198,14 @@ impl Slice {
             } else {
                 mass = mass * (ln_density - ln_first).exp();
             }
-            let burstiness = q * inverse_l2 * (l2.ln() - ln_l1) * (self.difference * LOG2_E);
+            let strength = l2.ln() - ln_l1;
+            let burstiness = q * inverse_l2 * strength * (self.difference * LOG2_E);
             total = total + mass;
-            let [slow, fast] = if self.in_coordinates { [coordinates[1], coordinates[2]] } else { [l1, l2] };
+            let [slow, fast] = match self.measure {
+                Measure::Parameters => [l1, l2],
+                Measure::Coordinates => [coordinates[1], coordinates[2]],
+                Measure::Odds => [strength - logit_of_p, p.splat(self.difference)],
+            };
             for (index, value) in [slow, fast, burstiness].into_iter().enumerate() {
                 let weighted = mass * value;
                 sums[2 * index] = sums[2 * index] + weighted;
@@ -197,7 +213,7 @@ impl Slice {
             }
         }
 
-        let first = if self.in_coordinates { logit_of_p } else { p };
+        let first = if self.measure == Measure::Parameters { p } else { logit_of_p };
         let (mut means, inverse) = ([first * first; 8], 1.0 / total);
         means[0] = first;
         for (mean, &sum) in means[2..].iter_mut().zip(&sums) {

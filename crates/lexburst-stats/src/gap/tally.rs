@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::GapSummary;
-use super::lengths::prefetch;
+use crate::prefetch::prefetch;
 
 /// Occurrences are taken in batches, each step in a loop of its own, so that cache misses overlap
 /// and nothing branches on whether a term is new to the document.
@@ -27,7 +27,6 @@ pub struct GapTally {
     /// Terms and positions not yet counted.
     waiting: Vec<(u32, u32)>,
     in_document: Vec<u32>,
-    touched: Vec<u32>,
 }
 
 impl GapTally {
@@ -37,7 +36,6 @@ impl GapTally {
             slots: vec![Slot::default(); terms],
             waiting: Vec::with_capacity(BATCH),
             in_document: Vec::new(),
-            touched: Vec::new(),
         }
     }
 
@@ -61,24 +59,10 @@ impl GapTally {
                 prepare(&self.slots[later as usize]);
             }
             let Slot { summary, last, repeated } = &mut self.slots[term as usize];
-            if summary.tails.is_empty() {
-                self.touched.push(term);
-            }
             summary.tails.push(length - std::mem::take(last));
             summary.repeat_docs += u64::from(*repeated);
         }
         self.in_document.clear();
-    }
-
-    /// Takes the summaries of the terms that occurred, in order of id, and leaves the tally as new.
-    ///
-    /// # Panics
-    /// If a document is still open.
-    pub fn drain(&mut self) -> Vec<(u32, GapSummary)> {
-        assert!(self.waiting.is_empty() && self.in_document.is_empty(), "a document is still open");
-        self.touched.sort_unstable();
-        let take = |term: u32| (term, std::mem::take(&mut self.slots[term as usize].summary));
-        self.touched.drain(..).map(take).collect()
     }
 
     /// For every term id, whether it occurred or not, its summary over all the `tallies`.

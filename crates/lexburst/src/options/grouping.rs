@@ -10,6 +10,9 @@ use serde::Serialize;
 use crate::table::TableBuilder;
 use crate::{Context, Result, Table};
 
+/// How many groups a figure shows.
+pub(crate) const MOST_PANELS: usize = 20;
+
 /// Whether an analysis runs once, or once for each group.
 #[derive(clap::Args, Clone, Debug, Default, Serialize)]
 pub struct Grouping {
@@ -57,6 +60,16 @@ impl<T: Send> Grouped<T> {
         Grouped { field: self.field.clone(), groups }
     }
 
+    /// Each group with its part of `rows`, which are in order of their `group`.
+    pub fn with_rows<Row>(self, mut rows: &[Row], group: impl Fn(&Row) -> u32) -> Grouped<(T, &[Row])> {
+        let with_own = |(number, (value, item))| {
+            let own;
+            (own, rows) = rows.split_at(rows.partition_point(|row| group(row) <= number));
+            (value, (item, own))
+        };
+        Grouped { field: self.field, groups: (0..).zip(self.groups).map(with_own).collect() }
+    }
+
     /// Adds a panel for each group to `figure`, as far as there is room.
     pub fn draw(&self, figure: Figure, panel: impl Fn(&T) -> Panel) -> Figure {
         let Ok(figure) = self.try_draw(figure, |item| Ok::<_, std::convert::Infallible>(panel(item)));
@@ -65,7 +78,6 @@ impl<T: Send> Grouped<T> {
 
     /// [`Grouped::draw`], where making a panel can fail.
     pub fn try_draw<E>(&self, figure: Figure, panel: impl Fn(&T) -> Result<Panel, E>) -> Result<Figure, E> {
-        const MOST_PANELS: usize = 20;
         let titled = |(value, item): &(Option<Value>, T)| match value {
             Some(value) => Ok(panel(item)?.title(value.to_string())),
             None => panel(item),
@@ -86,7 +98,7 @@ impl<T: Send> Grouped<T> {
     }
 }
 
-impl<Row> Grouped<Vec<Row>> {
+impl<Row, Rows: std::ops::Deref<Target = [Row]>> Grouped<Rows> {
     /// Starts a table of the first `top` rows of each group, with the field as its first column.
     pub fn table(&self, top: Option<usize>) -> TableBuilder<'_, Row> {
         let shown = |rows: &[Row]| rows.len().min(top.unwrap_or(usize::MAX));

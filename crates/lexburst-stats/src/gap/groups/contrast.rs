@@ -30,7 +30,7 @@ pub struct Influence {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scatter {
     /// How many units those are.
-    pub units: u64,
+    units: u64,
     /// The sums of their pulls, of those squared, and of those times the units' lengths.
     sums: [f64; 3],
 }
@@ -67,20 +67,14 @@ impl Influence {
         Self { weights: solve(information, [-p * strength, -by_rates, by_rates]), ..unweighted }
     }
 
-    /// The pull of a first use in a document. Every token has a pull too, the same for all, which is
-    /// left out here and below: it cannot set a unit apart from the rest of its group.
-    pub fn first(&self) -> f64 {
-        self.weights[1]
-    }
-
-    /// The pull of a gap.
-    pub fn gap(&self, length: u32) -> f64 {
-        dot(self.weights, self.gap_score(length.into()))
-    }
-
-    /// The pull of the tail after the last use in a document.
-    pub fn tail(&self, length: u32) -> f64 {
-        dot(self.weights, self.tail_score(length.into()))
+    /// The pull of a document of `length` tokens with the term at `positions`, which are at least one.
+    /// Every token has a pull too, the same for all, which is left out: it cannot set a unit apart from
+    /// the rest of its group.
+    pub fn pull(&self, positions: &[u32], length: u32) -> f64 {
+        let first_use = self.weights[1];
+        let gaps = positions.windows(2).map(|pair| self.gap_score((pair[1] - pair[0]).into()));
+        let tail = self.tail_score((length - positions[positions.len() - 1]).into());
+        first_use + gaps.chain([tail]).map(|score| dot(self.weights, score)).sum::<f64>()
     }
 
     fn gap_score(&self, length: f64) -> [f64; 3] {
@@ -113,13 +107,8 @@ impl Influence {
 impl Scatter {
     /// Adds a unit of `tokens` tokens, in which the term's first uses, gaps and tails add up to `pull`.
     pub fn add(&mut self, pull: f64, tokens: u64) {
-        self.merge(&Self { units: 1, sums: [pull, pull * pull, pull * tokens as f64] });
-    }
-
-    /// Adds other units of the same group.
-    pub fn merge(&mut self, other: &Self) {
-        self.units += other.units;
-        self.sums.iter_mut().zip(other.sums).for_each(|(sum, more)| *sum += more);
+        self.units += 1;
+        self.sums = [self.sums[0] + pull, self.sums[1] + pull * pull, self.sums[2] + pull * tokens as f64];
     }
 
     /// The variance of the group's whole pull, from how far each unit's is from its share by length.

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 pub use contrast::{Contrast, Design, Influence, Scatter};
 pub(super) use normal::Normals;
 use rayon::prelude::*;
-pub use spread::Spread;
+pub use spread::{Lesson, Spread};
 
 use super::posterior::Fitter;
 use super::{GapFit, GapSummary, Prior, fit};

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use pulp::Simd;
 
-use crate::gap::lanes::Lanes;
+use crate::lanes::Lanes;
 
 /// Independent normal distributions of the logit of `p`, the logarithm of `l1` and the logit of `l2 - l1`.
 #[derive(Clone, Copy, Debug)]

@@ -75,45 +75,66 @@ fn the_spread_of_simulated_groups_is_recovered() {
     };
     let terms: Vec<Vec<GapSummary>> = (0..30).map(|_| (0..10).map(&mut group).collect()).collect();
     let pools = Vec::from_iter(terms.iter().map(|summaries| pool(summaries, 150)));
-    let learnt = Spread::learn(&Vec::from_iter(&pools)).variances(2_000);
+    let sample = Spread::sample(&Vec::from_iter(pools.iter().map(|pool| (pool.count, 10))));
+    let lessons = Vec::from_iter(sample.iter().flat_map(|(&pool, members)| pools[pool].lessons(members)));
+    let learnt = Spread::learn(&lessons).variances(2_000);
     assert!((0..3).all(|axis| (0.65..1.5).contains(&(learnt[axis] / truth[axis]))), "{learnt:?}");
 }
 
-/// The share of contrasts between like groups with p < 0.05, and the mean of their variances over those
-/// that the model gives. Each unit holds `copies` of one document.
-fn false_alarms(copies: usize) -> (f64, f64) {
-    const UNITS: usize = 60;
-    let (mut random, trials) = (stream(3, 0), 200);
-    let (mut alarms, mut widening) = (0.0, 0.0);
-    for _ in 0..trials {
-        let groups = [(); 2].map(|()| draw(&mut random, UNITS, [0.5, 5e-4, 2e-2]));
-        let summaries = groups.each_ref().map(|group| summarise(&vec![group.clone(); copies].concat()));
-        let pool = pool(&summaries, (UNITS * copies) as u64);
-        let (influence, tokens) = (Influence::of(&pool), copies as u64 * u64::from(LENGTH));
-        let scatter = |group: &Vec<Vec<u32>>| {
-            let mut scatter = Scatter::default();
-            for positions in group.iter().filter(|positions| !positions.is_empty()) {
-                let gaps: f64 = positions.windows(2).map(|pair| influence.gap(pair[1] - pair[0])).sum();
-                let pull = influence.first() + gaps + influence.tail(LENGTH - positions[positions.len() - 1]);
-                scatter.add(copies as f64 * pull, tokens);
-            }
-            (scatter, UNITS as f64 * (tokens as f64).powi(2))
-        };
-        let design = Design::new(&pool, &influence, groups.iter().map(scatter));
-        let MemberFit { fit: alone, others } = pool.fit(None, |_| true)[0].unwrap();
-        let others = others.unwrap();
-        let contrast = design.contrast(0, &alone, &others).unwrap();
-        alarms += f64::from(u8::from(contrast.p_value < 0.05));
-        widening += contrast.sd.powi(2) / (alone.burstiness_sd.powi(2) + others.variance);
-    }
-    (alarms / f64::from(trials), widening / f64::from(trials))
+/// The first of two groups against the second, and the variance that the model alone gives the difference.
+/// Each unit holds `copies` of one document, which comes with its length.
+fn compare(groups: [Vec<(Vec<u32>, u32)>; 2], copies: usize) -> (Contrast, f64) {
+    let tokens = |length: u32| copies as u64 * u64::from(length);
+    let summaries = groups.each_ref().map(|group| {
+        let mut summary = GapSummary::default();
+        let all = group.iter().cycle().take(copies * group.len());
+        all.for_each(|(positions, length)| summary.add_document(positions, *length));
+        (summary, group.iter().map(|(_, length)| tokens(*length)).sum())
+    });
+    let members = summaries.iter().map(|(summary, tokens)| Member { summary, tokens: *tokens });
+    let pool = Pool::new(members.collect(), Prior::LogUniform);
+    let influence = Influence::of(&pool);
+    let scatter = |group: &Vec<(Vec<u32>, u32)>| {
+        let mut scatter = Scatter::default();
+        for (positions, length) in group.iter().filter(|(positions, _)| !positions.is_empty()) {
+            scatter.add(copies as f64 * influence.pull(positions, *length), tokens(*length));
+        }
+        (scatter, group.iter().map(|(_, length)| (tokens(*length) as f64).powi(2)).sum())
+    };
+    let design = Design::new(&pool, &influence, groups.iter().map(scatter));
+    let MemberFit { fit: alone, others } = pool.fit(None, |_| true)[0].unwrap();
+    let others = others.unwrap();
+    (design.contrast(0, &alone, &others).unwrap(), alone.burstiness_sd.powi(2) + others.variance)
+}
+
+fn like_groups(random: &mut Stream, documents: usize, parameters: [f64; 3]) -> [Vec<(Vec<u32>, u32)>; 2] {
+    [(); 2].map(|()| draw(random, documents, parameters).into_iter().map(|uses| (uses, LENGTH)).collect())
 }
 
 #[test]
 fn copies_of_a_document_add_no_confidence() {
+    const TRIALS: usize = 200;
     for copies in [1, 6] {
-        let (alarms, widening) = false_alarms(copies);
-        assert!((0.005..0.08).contains(&alarms), "{alarms}");
+        let (mut random, mut alarms, mut widening) = (stream(3, 0), 0, 0.0);
+        for _ in 0..TRIALS {
+            let (contrast, variance) = compare(like_groups(&mut random, 60, [0.5, 5e-4, 2e-2]), copies);
+            alarms += usize::from(contrast.p_value < 0.05);
+            widening += contrast.sd.powi(2) / variance / TRIALS as f64;
+        }
+        assert!((1..16).contains(&alarms), "{alarms}");
         assert!((0.9..1.3).contains(&(widening / copies as f64)), "{widening}");
+    }
+}
+
+#[test]
+fn one_gap_that_the_model_could_never_make_does_not_set_its_group_apart() {
+    for gap in [10_000, 30_000, 100_000] {
+        let mut groups = like_groups(&mut stream(4, 0), 300, [0.5, 1e-2, 5e-2]);
+        groups[0].push((vec![1, gap], gap));
+        let (contrast, variance) = compare(groups, 1);
+        assert!(
+            contrast.p_value > 0.05 && contrast.sd > 2.0 * variance.sqrt(),
+            "{gap}: {contrast:?} {variance}"
+        );
     }
 }

@@ -6,7 +6,8 @@ use crate::gap::{GapLikelihood, GapSummary};
 /// What a [`GapSummary`] holds, and also every length unbinned. The order of documents never matters.
 #[derive(Clone, Debug, Default)]
 pub struct Gaps {
-    pub(super) summary: GapSummary,
+    /// The same, binned.
+    pub summary: GapSummary,
     gaps: Vec<u32>,
     tails: Vec<u32>,
 }

@@ -6,10 +6,10 @@ use rand_distr::weighted::WeightedAliasIndex;
 
 use crate::gap::adaptive::{Integrator, Mass, Scan};
 use crate::gap::axis::Axis;
-use crate::gap::lanes::LANES;
 use crate::gap::posterior::scans;
 use crate::gap::slice::Slice;
 use crate::gap::{GapLikelihood, Prior};
+use crate::lanes::LANES;
 use crate::random::Stream;
 
 /// How many more logits than the integrator to cover at each end. Under a millionth of the mass is beyond.

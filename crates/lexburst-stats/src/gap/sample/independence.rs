@@ -7,8 +7,8 @@ use rand_distr::{Exp1, Open01};
 
 use super::State;
 use super::grid::{Grid, Logistic};
-use crate::gap::lanes::{LANES, Lanes};
 use crate::gap::{GapLikelihood, Prior};
+use crate::lanes::{LANES, Lanes};
 use crate::random::Stream;
 
 /// A chain that starts at its first proposal, as a function that takes its next step.

@@ -48,17 +48,6 @@ pub type Draws = [Vec<f64>; 4];
 /// `p`, `l1` and `l2`.
 type State = [f64; 3];
 
-/// A few hundred draws of `[p, l1, l2]` from a summary alone, for averaging over the posterior.
-pub(super) fn quick_draws(likelihood: &GapLikelihood, prior: Prior, seed: u64) -> Vec<State> {
-    const BURN_IN: usize = 20;
-    const DRAWS: usize = 400;
-    let cells = grid::Grid::new(likelihood, prior);
-    std::iter::repeat_with(independence::chain(likelihood, prior, &cells, stream(seed, 0)))
-        .skip(BURN_IN)
-        .take(DRAWS)
-        .collect()
-}
-
 impl Sampling {
     /// Samples the posterior of a term that occurs, in a corpus of `corpus_tokens` tokens.
     ///

@@ -19,18 +19,18 @@ fn small_genres_are_predicted_better_than_by_separate_or_pooled_fits() {
     for (fields, document) in brown.fields.iter().zip(&brown.documents) {
         genres.entry(fields["genre"].as_str().unwrap()).or_default().push(document);
     }
-    let mut tally = GapTally::new(brown.words.len());
     let names = Vec::from_iter(genres.keys().copied());
     let mut gains = BTreeMap::<&str, (f64, f64)>::new();
     for fold in 0..3 {
-        let mut part = |documents: &[&Vec<u32>], is_held_out: bool| {
-            let mut tokens = 0;
+        let part = |documents: &[&Vec<u32>], is_held_out: bool| {
+            let (mut tally, mut tokens) = (GapTally::new(brown.words.len()), 0);
             for (_, document) in (0..).zip(documents).filter(|(n, _)| (n % 3 == fold) == is_held_out) {
                 document.iter().zip(1..).for_each(|(&term, position)| tally.occurrence(term, position));
                 tally.end_document(document.len() as u32);
                 tokens += document.len() as u64;
             }
-            Part(tally.drain().into_iter().collect(), tokens)
+            let summaries = (0..).zip(GapTally::merge(vec![tally]));
+            Part(summaries.filter(|(_, summary)| summary.docs() > 0).collect(), tokens)
         };
         let parts =
             Vec::from_iter(genres.values().map(|genre| (part(genre, false), part(genre, true), genre.len())));
@@ -41,7 +41,12 @@ fn small_genres_are_predicted_better_than_by_separate_or_pooled_fits() {
             Pool::new(holders(term).into_iter().map(member).collect(), prior)
         };
         let pools = Vec::from_iter((0..brown.words.len() as u32).map(pool));
-        let spread = Spread::learn(&Vec::from_iter(&pools));
+        let size = |pool: &Pool| {
+            (pool.members().iter().map(|member| member.summary.count()).sum(), pool.members().len())
+        };
+        let sample = Spread::sample(&Vec::from_iter(pools.iter().map(size)));
+        let lessons = Vec::from_iter(sample.iter().flat_map(|(&pool, members)| pools[pool].lessons(members)));
+        let spread = Spread::learn(&lessons);
         let all_tokens = parts.iter().map(|(seen, ..)| seen.1).sum();
 
         // Separate, pooled and hierarchical fits, for the terms that would get a row in a small genre.

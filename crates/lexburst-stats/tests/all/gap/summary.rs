@@ -18,7 +18,8 @@ fn documents() -> impl Strategy<Value = Vec<Vec<(u32, u32)>>> {
     prop::collection::vec(document, 0..6)
 }
 
-fn tally(tally: &mut GapTally, documents: &[Vec<(u32, u32)>]) -> Vec<(u32, GapSummary)> {
+fn tally(documents: &[Vec<(u32, u32)>]) -> GapTally {
+    let mut tally = GapTally::new(TERMS as usize);
     for document in documents {
         let mut at = 0;
         for &(term, step) in document {
@@ -27,7 +28,7 @@ fn tally(tally: &mut GapTally, documents: &[Vec<(u32, u32)>]) -> Vec<(u32, GapSu
         }
         tally.end_document(at);
     }
-    tally.drain()
+    tally
 }
 
 proptest! {
@@ -35,24 +36,19 @@ proptest! {
 
     #[test]
     fn any_split_of_the_documents_gives_the_same_summaries(documents in documents(), cut in 0..6usize) {
-        let mut expected = BTreeMap::<u32, GapSummary>::new();
+        let mut expected = vec![GapSummary::default(); TERMS as usize];
         for document in &documents {
             let (mut positions, mut at) = (BTreeMap::<u32, Vec<u32>>::new(), 0);
             for &(term, step) in document {
                 at += step;
                 positions.entry(term).or_default().push(at);
             }
-            positions.iter().for_each(|(&term, positions)| expected.entry(term).or_default().add_document(positions, at));
+            positions.iter().for_each(|(&term, positions)| expected[term as usize].add_document(positions, at));
         }
 
-        let mut reused = GapTally::new(TERMS as usize);
-        prop_assert_eq!(tally(&mut reused, &documents), Vec::from_iter(expected.clone()));
+        prop_assert_eq!(&GapTally::merge(vec![tally(&documents)]), &expected);
         let (front, back) = documents.split_at(cut.min(documents.len()));
-        let mut merged = BTreeMap::from_iter(tally(&mut reused, back));
-        for (term, summary) in tally(&mut reused, front) {
-            merged.entry(term).or_default().merge(&summary);
-        }
-        prop_assert_eq!(merged, expected);
+        prop_assert_eq!(GapTally::merge(vec![tally(back), tally(front)]), expected);
     }
 }
 

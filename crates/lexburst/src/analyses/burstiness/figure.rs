@@ -15,12 +15,12 @@ const COLOURS: [(Kind, Colour); 4] = [
 ];
 
 /// Groups with nothing to draw come last in `rows`, and get no panel.
-pub(super) fn draw(view: &View, rows: &Grouped<Vec<Row>>, top: Option<usize>) -> Figure {
+pub(super) fn draw(view: &View, rows: &Grouped<&[Row]>, top: Option<usize>) -> Figure {
     let mut rows = rows.each_ref();
     let with_points = rows.iter().filter(|rows| rows.iter().any(|row| row.count > 0)).count();
     rows.groups.truncate(with_points.max(1));
     let labels = if rows.groups.len() > 1 { 14 } else { 48 };
-    let panel = |rows: &&Vec<Row>| {
+    let panel = |rows: &&&[Row]| {
         let rows = &rows[..rows.len().min(top.unwrap_or(usize::MAX))];
         let dots = COLOURS.map(|(kind, colour)| {
             let places: Vec<_> = rows.iter().filter(|row| row.kind == Some(kind)).filter_map(place).collect();

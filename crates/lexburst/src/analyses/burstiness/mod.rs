@@ -42,6 +42,7 @@ pub struct Burstiness {
 
 /// One term in one group.
 struct Row {
+    group: u32,
     term: u32,
     count: u64,
     docs: u64,
@@ -58,6 +59,7 @@ impl Row {
     fn new(view: &View, term: u32, summary: &GapSummary, fit: Option<GapFit>, tokens: u64) -> Self {
         let name = view.vocabulary().name(term);
         Self {
+            group: 0,
             term,
             count: summary.count(),
             docs: summary.docs(),
@@ -133,12 +135,15 @@ impl Analysis for Burstiness {
     }
 
     fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
-        let rows = match self.grouping.by {
-            Some(_) => groups::rows(self, view, context)?,
-            None => Grouped::whole(self.fit(view, context)?),
-        };
-        let rows = rows.map(|rows| Ok(ranked(rows)))?;
-        self.add_notes(view, &rows, context);
+        let mut groups = self.grouping.documents(view, context)?;
+        let all = ranked(match self.grouping.by {
+            Some(_) => groups::rows(self, view, &mut groups, context)?,
+            None => self.fit(view, context)?,
+        });
+        self.add_notes(view, &all, context);
+        let mut rows = groups.with_rows(&all, |row| row.group).map(|(_, rows)| Ok(rows))?;
+        // Among many documents, those that lack a named term would hide those that use it.
+        rows.groups.sort_by_key(|(_, rows)| rows.iter().all(|row| row.count == 0));
         let figure = context.figure(|| Ok(figure::draw(view, &rows, self.rows.top)))?;
         let caption = match self.grouping.by {
             Some(_) => {
@@ -183,18 +188,27 @@ impl Burstiness {
         Ok(())
     }
 
-    fn add_notes(&self, view: &View, groups: &Grouped<Vec<Row>>, context: &Context) {
-        self.rows.note_if_none(groups.iter().flatten().count(), view, context);
-        self.rows.note_without(
-            "use",
-            groups.iter().flatten().filter(|row| row.count > 0).map(|row| row.term),
-            view,
-            context,
-        );
-        note_short_texts(groups, context);
+    fn add_notes(&self, view: &View, rows: &[Row], context: &Context) {
+        self.rows.note_if_none(rows.len(), view, context);
+        self.note_lack_of_uses(view, rows, context);
     }
 
-    fn table<'a>(&self, view: &View, rows: &'a Grouped<Vec<Row>>) -> TableBuilder<'a, Row> {
+    fn note_lack_of_uses(&self, view: &View, rows: &[Row], context: &Context) {
+        let used = rows.iter().filter(|row| row.count > 0).map(|row| row.term);
+        self.rows.note_without("use", used, view, context);
+        let frequent = || rows.iter().filter(|row| row.count >= 5);
+        let (terms, never_repeated) =
+            (frequent().count(), frequent().filter(|row| row.repeat_docs == 0).count());
+        if terms >= 20 && 3 * never_repeated > 2 * terms {
+            context.note(format!(
+                "{} % of the terms seen 5 times or more never occur twice in one document; in texts this \
+                short the model has little to go on",
+                100 * never_repeated / terms
+            ));
+        }
+    }
+
+    fn table<'a>(&self, view: &View, rows: &'a Grouped<&[Row]>) -> TableBuilder<'a, Row> {
         let fitted = |value: fn(&GapFit) -> f64| move |row: &Row| row.fit.as_ref().map(value);
         rows.table(self.rows.top)
             .text("term", |row| Some(view.vocabulary().name(row.term)))
@@ -219,23 +233,12 @@ impl Burstiness {
     }
 }
 
-fn note_short_texts(groups: &Grouped<Vec<Row>>, context: &Context) {
-    let frequent = || groups.iter().flatten().filter(|row| row.count >= 5);
-    let (terms, never_repeated) = (frequent().count(), frequent().filter(|row| row.repeat_docs == 0).count());
-    if terms >= 20 && 3 * never_repeated > 2 * terms {
-        context.note(format!(
-            "{} % of the terms seen 5 times or more never occur twice in one document; in texts this \
-                short the model has little to go on",
-            100 * never_repeated / terms
-        ));
-    }
-}
-
+/// By group, and within each by rank.
 fn ranked(mut rows: Vec<Row>) -> Vec<Row> {
     let evidence = |row: &Row| row.fit.map_or(f64::NEG_INFINITY, |fit| fit.log10_bf);
     rows.par_sort_unstable_by(|a, b| {
-        b.rank_score
-            .total_cmp(&a.rank_score)
+        (a.group.cmp(&b.group))
+            .then(b.rank_score.total_cmp(&a.rank_score))
             .then(evidence(b).total_cmp(&evidence(a)))
             .then(a.term.cmp(&b.term))
     });

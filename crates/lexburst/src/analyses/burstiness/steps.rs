@@ -3,7 +3,7 @@
 use lexburst_index::View;
 use lexburst_stats::gap::GapSummary;
 
-use super::{Burstiness, Row, note_short_texts, ranked};
+use super::{Burstiness, Row, ranked};
 use crate::gap_summaries::Summaries;
 use crate::options::Grouped;
 use crate::partial::{self, Documents, Partial, Reduced, Share};
@@ -21,7 +21,7 @@ impl Partial for Burstiness {
     }
 
     fn columns(&self, view: &View) -> Result<Table> {
-        Ok(self.table_with_rank(view, &Grouped::whole(Vec::new())))
+        Ok(self.table_with_rank(view, &[]))
     }
 
     fn summarise(&self, view: &View, context: &Context) -> Result<Summaries> {
@@ -32,20 +32,13 @@ impl Partial for Burstiness {
         let (terms, view, mut rows) = (share.take_terms(), &share.view, Vec::new());
         let shown = terms.filter(|(term, summary)| self.rows.shows(view, *term, summary.count())).collect();
         self.add_rows(view, shown, share.size.tokens, &mut rows, context)?;
-        self.rows.note_without(
-            "use",
-            rows.iter().filter(|row| row.count > 0).map(|row| row.term),
-            view,
-            context,
-        );
-        let rows = Grouped::whole(ranked(rows));
-        note_short_texts(&rows, context);
-        Ok(Reduced::Rows(self.table_with_rank(view, &rows)))
+        self.note_lack_of_uses(view, &rows, context);
+        Ok(Reduced::Rows(self.table_with_rank(view, &ranked(rows))))
     }
 }
 
 impl Burstiness {
-    fn table_with_rank(&self, view: &View, rows: &Grouped<Vec<Row>>) -> Table {
-        self.table(view, rows).real(RANK, |row| row.rank_score).finish()
+    fn table_with_rank(&self, view: &View, rows: &[Row]) -> Table {
+        self.table(view, &Grouped::whole(rows)).real(RANK, |row| row.rank_score).finish()
     }
 }

@@ -17,9 +17,9 @@ const MOST_PASSAGES: usize = 3_000;
 const MOST_TINTED: usize = 120;
 
 /// `groups` has each group's documents and passages.
-pub(super) fn draw(view: &View, groups: &Grouped<(Vec<u32>, Vec<Passage>)>, top: Option<usize>) -> Figure {
+pub(super) fn draw(view: &View, groups: &Grouped<(Vec<u32>, &[Passage])>, top: Option<usize>) -> Figure {
     let most_terms = if groups.groups.len() > 1 { TERMS_IN_A_GROUP } else { TERMS };
-    let panel = |(documents, passages): &(Vec<u32>, Vec<Passage>)| {
+    let panel = |(documents, passages): &(Vec<u32>, &[Passage])| {
         let mut tokens = 0.0;
         let start = |&document: &u32| {
             let next = tokens + f64::from(view.length(document));

@@ -5,11 +5,11 @@ mod figure;
 use std::collections::HashSet;
 
 use lexburst_index::View;
-use lexburst_stats::gap::{GapFit, GapLikelihood, GapSummary, Membership, Prior, Run};
+use lexburst_stats::gap::{self, GapFit, Membership, Prior, Run};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::gap_summaries::{Summaries, fit_terms, summarise};
+use crate::grouped_text::{GroupedText, Held, by_group};
 use crate::options::{Grouping, Show, TermRows, proportion};
 use crate::{About, Analysis, Context, Needs, Outcome, Result};
 
@@ -41,6 +41,7 @@ pub struct Bursts {
 }
 
 struct Passage {
+    group: u32,
     term: u32,
     /// In the view of the whole corpus.
     document: u32,
@@ -48,9 +49,6 @@ struct Passage {
     /// The position of its last token, which for a phrase is past that of its last occurrence.
     end: u32,
 }
-
-/// A term, and how to judge its gaps.
-type Judged = (u32, Box<Membership>);
 
 impl Analysis for Bursts {
     const ABOUT: About = About {
@@ -81,14 +79,12 @@ impl Analysis for Bursts {
 
     fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
         let (fields, labels) = (self.show.fields(view)?, view.labels()?);
-        let found = self.grouping.documents(view, context)?.map(|documents| {
-            let mut passages = self.passages(&view.subset(&documents), context)?;
-            passages.iter_mut().for_each(|passage| passage.document = documents[passage.document as usize]);
-            Ok((documents, passages))
-        })?;
+        let groups = self.grouping.documents(view, context)?;
+        let all = self.passages(view, &GroupedText::new(view, groups.iter()), context)?;
+        self.add_notes(&all, view, context)?;
+        let found = groups.with_rows(&all, |passage| passage.group);
         let figure = context.figure(|| Ok(figure::draw(view, &found, self.rows.top)))?;
         let passages = found.map(|(_, passages)| Ok(passages))?;
-        self.add_notes(passages.iter().flatten(), view, context)?;
         let table = (passages.table(self.rows.top))
             .text("term", |passage| Some(view.vocabulary().name(passage.term)))
             .text("doc", |passage| Some(labels(passage.document)))
@@ -105,82 +101,45 @@ impl Analysis for Bursts {
 }
 
 impl Bursts {
-    /// The passages of a view, strongest first.
-    fn passages(&self, view: &View, context: &Context) -> Result<Vec<Passage>> {
-        let memberships = self.memberships(view, context)?;
-        context.progress.begin("Finding passages", Some(view.tokens()));
-        let found = view.scan(
-            context.progress,
-            || (Vec::new(), Vec::new()),
-            |(passages, uses), reader, document| {
-                uses.clear();
-                reader.occurrences(document, |found| {
-                    uses.extend(memberships[found.term as usize].is_some().then_some(found))
-                })?;
-                uses.sort_by_key(|found: &lexburst_index::Occurrence| found.term);
-                for uses in uses.chunk_by(|a, b| a.term == b.term).filter(|uses| uses.len() > 1) {
-                    let (term, positions) =
-                        (uses[0].term, Vec::from_iter(uses.iter().map(|found| found.position)));
-                    for run in
-                        memberships[term as usize].iter().flat_map(|membership| membership.runs(&positions))
-                    {
-                        let last = uses[positions.partition_point(|&position| position < run.extent[1])];
-                        passages.push(Passage { term, document, run, end: last.position + last.width - 1 });
-                    }
-                }
-                Ok(())
-            },
-        )?;
-        let mut passages: Vec<Passage> = found.into_iter().flat_map(|(passages, _)| passages).collect();
+    /// By group, and within each the strongest first.
+    fn passages(&self, view: &View, text: &GroupedText, context: &Context) -> Result<Vec<Passage>> {
+        let mut terms = text.census(context)?;
+        terms.retain(|census| census.most > 1 && self.rows.shows(view, census.term, census.most));
+        let mut passages = text.map_terms("Finding passages", &terms, 2, context, |term, holders| {
+            let shown = by_group(holders).filter(|(.., summary)| {
+                summary.repeat_docs() > 0 && self.rows.shows(view, term, summary.count())
+            });
+            let of_group = |held: Held| self.passages_in(term, &held, text.tokens[held.0 as usize]);
+            Vec::from_iter(shown).into_par_iter().flat_map_iter(of_group).collect()
+        })?;
         let place = |passage: &Passage| (passage.term, passage.document, passage.run.extent);
-        passages.par_sort_unstable_by(|a, b| b.run.bits.total_cmp(&a.run.bits).then(place(a).cmp(&place(b))));
+        passages.par_sort_unstable_by(|a, b| {
+            a.group
+                .cmp(&b.group)
+                .then(b.run.bits.total_cmp(&a.run.bits))
+                .then_with(|| place(a).cmp(&place(b)))
+        });
         Ok(passages)
     }
 
-    /// For each term of the vocabulary, how to judge its gaps if it is covered.
-    fn memberships(&self, view: &View, context: &Context) -> Result<Vec<Option<Box<Membership>>>> {
-        let shows = |term, count| self.rows.shows(view, term, count);
-        let judged = summarise(view, shows, context, |summaries, judged| {
-            self.judge(summaries, view.tokens(), context)
-                .map(|more| judged.extend(more.into_iter().flatten()))
-        })?;
-        let mut memberships = Vec::from_iter((0..view.vocabulary().len()).map(|_| None));
-        judged.into_iter().for_each(|(term, membership)| memberships[term as usize] = Some(membership));
-        Ok(memberships)
+    /// The passages of a term in a group of so many `tokens`.
+    fn passages_in(&self, term: u32, &(group, holders, ref summary): &Held, tokens: u64) -> Vec<Passage> {
+        if self.rows.term.is_empty() && !gap::fit(summary, tokens, self.prior).is_some_and(marks_a_subject) {
+            return Vec::new();
+        }
+        let membership = Membership::new(summary, tokens, self.prior, self.min_probability);
+        let passages = holders.iter().flat_map(|holder| {
+            membership.runs(holder.positions).map(move |run| {
+                let last = holder.positions.partition_point(|&position| position < run.extent[1]);
+                let end = run.extent[1] + holder.widths[last] - 1;
+                Passage { group, term, document: holder.document, run, end }
+            })
+        });
+        passages.collect()
     }
 
-    /// How to judge the gaps of each term that is covered, in a view of so many `tokens`.
-    fn judge(&self, mut summaries: Summaries, tokens: u64, context: &Context) -> Result<Vec<Option<Judged>>> {
-        summaries.retain(|(_, summary)| summary.repeat_docs() > 0);
-        context.progress.begin("Fitting", Some(2 * summaries.len() as u64));
-        let fits = fit_terms(&summaries, tokens, self.prior, context)?;
-        let judge = |((term, summary), fit): (&(u32, GapSummary), Option<GapFit>)| {
-            context.progress.step(1)?;
-            let fit = fit.filter(|fit| !self.rows.term.is_empty() || marks_a_subject(fit));
-            Ok(fit.map(|fit| {
-                let likelihood = GapLikelihood::new(summary, tokens);
-                (
-                    *term,
-                    Box::new(Membership::new(
-                        &likelihood,
-                        self.prior,
-                        fit.log10_bf,
-                        self.min_probability,
-                        context.seed,
-                    )),
-                )
-            }))
-        };
-        summaries.par_iter().zip(fits).map(judge).collect()
-    }
-
-    fn add_notes<'a>(
-        &self,
-        passages: impl Iterator<Item = &'a Passage>,
-        view: &View,
-        context: &Context,
-    ) -> Result<()> {
-        let bursting: HashSet<u32> = passages.map(|passage| passage.term).collect();
+    fn add_notes(&self, passages: &[Passage], view: &View, context: &Context) -> Result<()> {
+        let bursting: HashSet<u32> = passages.iter().map(|passage| passage.term).collect();
         if !bursting.is_empty() && view.vocabulary().named().iter().all(|term| bursting.contains(term)) {
             return Ok(());
         }
@@ -205,6 +164,6 @@ impl Bursts {
 }
 
 /// Function words burst too, weakly and over whole chapters, and would crowd out the rest.
-fn marks_a_subject(fit: &GapFit) -> bool {
+fn marks_a_subject(fit: GapFit) -> bool {
     fit.log10_bf >= 1.3 && fit.burstiness >= 2.5 && 1.0 / fit.rate_between > 1000.0
 }

@@ -50,7 +50,7 @@ pub struct Posterior {
     pub draws: u32,
 
     /// Discard N draws at the start of each chain
-    #[arg(long, value_name = "N", default_value = "1000")]
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u32).range(..=MOST_DRAWS as i64))]
     pub burn_in: u32,
 
     /// Whether each group is sampled.
@@ -166,6 +166,14 @@ impl Posterior {
             context.note(format!(
                 "the draws for {poor} cannot be trusted yet, as rhat is over {GREATEST_RHAT} or ess is under \
                 {LEAST_ESS}; raise --draws{or_else}"
+            ));
+        }
+        if self.sampler == Sampler::Gibbs
+            && let Some(astray) = those(&|term| term.is_astray(self.prior))
+        {
+            context.note(format!(
+                "the draws for {astray} have missed a part of the posterior, as their means are not those \
+                that `burstiness` finds; leave out --sampler gibbs"
             ));
         }
     }

@@ -2,7 +2,7 @@
 
 use lexburst_index::View;
 use lexburst_stats::diagnostics::{Diagnostics, Summary};
-use lexburst_stats::gap::{Draws, Gaps, Sampling};
+use lexburst_stats::gap::{self, Draws, Gaps, Prior, Sampling};
 use lexburst_stats::random::subseed;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -65,6 +65,27 @@ pub(super) fn gather(whole: &View, views: Grouped<View>, context: &Context) -> R
 }
 
 impl Term {
+    /// Whether a mean of the draws is plainly not that of the integral. Chains that have all missed a distant
+    /// part of the posterior agree with one another, so no diagnostic of theirs can tell.
+    pub fn is_astray(&self, prior: Prior) -> bool {
+        const MONTE_CARLO_ERRORS: f64 = 4.0;
+        /// The integral's own error, in standard deviations.
+        const ALLOWANCE: f64 = 0.02;
+        let Some((summaries, fit)) = self.summaries.zip(gap::fit(&self.gaps.summary, self.tokens, prior))
+        else {
+            return false;
+        };
+        let integral = [
+            (fit.p, fit.p_sd),
+            (fit.rate_between, fit.rate_between_sd),
+            (fit.rate_within, fit.rate_within_sd),
+            (fit.burstiness, fit.burstiness_sd),
+        ];
+        summaries.iter().zip(integral).any(|(drawn, (mean, sd))| {
+            (drawn.mean - mean).abs() > (MONTE_CARLO_ERRORS * drawn.mcse).max(ALLOWANCE * sd)
+        })
+    }
+
     pub fn sample(
         &mut self,
         sampling: &Sampling,

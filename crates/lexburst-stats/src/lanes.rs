@@ -9,7 +9,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use pulp::Simd;
 
 /// The same on every processor, so that all of them integrate over the same nodes.
-pub(super) const LANES: usize = 16;
+pub(crate) const LANES: usize = 16;
 
 const FRACTION_BITS: u64 = (1 << 52) - 1;
 const UPPER_WORD_FRACTION_BITS: u32 = 20;
@@ -19,13 +19,26 @@ const UPPER_WORD: f64 = (1u64 << UPPER_WORD_FRACTION_BITS) as f64;
 /// Adding and then subtracting this rounds to a whole number.
 const ROUNDER: f64 = (3u64 << 51) as f64;
 
+/// The series of `2 atanh(x) / x` in the square of `x`.
+#[inline(always)]
+fn atanh<const N: usize>() -> [f64; N] {
+    const {
+        let (mut terms, mut k) = ([0.0; N], 0);
+        while k < N {
+            terms[k] = 2.0 / (2 * k + 1) as f64;
+            k += 1;
+        }
+        terms
+    }
+}
+
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Aligned([f64; LANES]);
 
 /// A vector of [`LANES`] numbers.
 #[derive(Clone, Copy)]
-pub(super) struct Lanes<S> {
+pub(crate) struct Lanes<S> {
     simd: S,
     values: Aligned,
 }
@@ -134,6 +147,16 @@ impl<S: Simd> Lanes<S> {
         self.simd.reduce_max_f64s(greatest)
     }
 
+    #[inline(always)]
+    pub fn sum(self) -> f64 {
+        let vectors: &[S::f64s] = cast_slice(&self.values.0);
+        let mut sum = vectors[0];
+        for &vector in &vectors[1..] {
+            sum = self.simd.add_f64s(sum, vector);
+        }
+        self.simd.reduce_sum_f64s(sum)
+    }
+
     /// The exponential, held within `e^±300` so that no product with it is subnormal, and so slow.
     #[inline(always)]
     pub fn exp(self) -> Self {
@@ -154,11 +177,19 @@ impl<S: Simd> Lanes<S> {
     /// The natural logarithm of positive normal numbers.
     #[inline(always)]
     pub fn ln(self) -> Self {
-        const ATANH: [f64; 8] =
-            [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0, 2.0 / 11.0, 2.0 / 13.0, 2.0 / 15.0];
         let (fraction, exponent) = self.split();
         let ratio = (fraction - SQRT_2) / (fraction + SQRT_2);
-        (ratio * ratio).polynomial(&ATANH).mul_add(ratio, (exponent + 0.5) * LN_2)
+        (ratio * ratio).polynomial(&atanh::<8>()).mul_add(ratio, (exponent + 0.5) * LN_2)
+    }
+
+    /// The logarithm of one more than this, to the last digit however small it is.
+    #[inline(always)]
+    pub fn ln_1p(self) -> Self {
+        let (fraction, exponent) = ((self + 1.0) * SQRT_2).split();
+        let is_far = exponent * exponent;
+        let ratio =
+            is_far.if_positive(fraction - SQRT_2, self) / is_far.if_positive(fraction + SQRT_2, self + 2.0);
+        (ratio * ratio).polynomial(&atanh::<10>()).mul_add(ratio, exponent * LN_2)
     }
 
     /// Positive normal numbers as a fraction from 1 to 2 and a power of two.
@@ -166,8 +197,9 @@ impl<S: Simd> Lanes<S> {
     pub fn split(self) -> (Self, Self) {
         let (a, simd) = (self, self.simd);
         let mask = simd.splat_f64s(f64::from_bits(FRACTION_BITS));
+        let rest = simd.splat_f64s(f64::from_bits(!FRACTION_BITS));
         let fraction = each_vector!(a => simd.or_f64s(simd.and_f64s(a, mask), simd.splat_f64s(1.0)));
-        let shifted = each_vector!(a => simd.and_f64s(a, simd.not_f64s(mask))).shift_words::<false>();
+        let shifted = each_vector!(a => simd.and_f64s(a, rest)).shift_words::<false>();
         let exponent = each_vector!(shifted => simd.or_f64s(shifted, simd.splat_f64s(UPPER_WORD)));
         (fraction, exponent - (UPPER_WORD + EXPONENT_BIAS))
     }
@@ -188,7 +220,7 @@ impl<S: Simd> Lanes<S> {
 
     /// Takes an even number of coefficients, lowest first, in pairs to shorten the chain of results.
     #[inline(always)]
-    fn polynomial<const N: usize>(self, coefficients: &[f64; N]) -> Self {
+    pub fn polynomial<const N: usize>(self, coefficients: &[f64; N]) -> Self {
         let square = self * self;
         let mut sum = self.mul_add(self.splat(coefficients[N - 1]), self.splat(coefficients[N - 2]));
         for pair in (0..N / 2 - 1).rev() {
@@ -201,7 +233,7 @@ impl<S: Simd> Lanes<S> {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+pub(crate) mod tests {
     use proptest::prelude::*;
     use pulp::{Arch, WithSimd};
 
@@ -216,14 +248,15 @@ pub(super) mod tests {
         [Arch::Scalar, Arch::new()].into_iter().chain(between).collect()
     }
 
-    struct ExpAndLn([f64; LANES], [f64; LANES]);
+    struct ExpAndLn([f64; LANES], [f64; LANES], [f64; LANES]);
 
     impl WithSimd for ExpAndLn {
         type Output = Self;
 
         #[inline(always)]
         fn with_simd<S: Simd>(self, simd: S) -> Self {
-            Self(Lanes::new(simd, self.0).exp().to_array(), Lanes::new(simd, self.1).ln().to_array())
+            let [exp, ln, ln_1p] = [self.0, self.1, self.2].map(|values| Lanes::new(simd, values));
+            Self(exp.exp().to_array(), ln.ln().to_array(), ln_1p.ln_1p().to_array())
         }
     }
 
@@ -232,10 +265,11 @@ pub(super) mod tests {
         fn exp_and_ln_match_the_library(logs in prop::array::uniform16(-300.0..300.0f64), scale in 0..4) {
             let logs = logs.map(|log| log / 30f64.powi(scale));
             for arch in instruction_sets() {
-                let ExpAndLn(exps, lns) = arch.dispatch(ExpAndLn(logs, logs.map(f64::exp)));
+                let ExpAndLn(exps, lns, ln_1ps) = arch.dispatch(ExpAndLn(logs, logs.map(f64::exp), logs.map(f64::exp)));
                 for lane in 0..LANES {
                     prop_assert!((exps[lane] / logs[lane].exp() - 1.0).abs() < 1e-13);
                     prop_assert!((lns[lane] - logs[lane]).abs() < 2e-13);
+                    prop_assert!((ln_1ps[lane] / logs[lane].exp().ln_1p() - 1.0).abs() < 2e-15);
                 }
             }
         }
