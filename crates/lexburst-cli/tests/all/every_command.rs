@@ -14,21 +14,18 @@ fn analyses() -> impl Iterator<Item = &'static About> {
 }
 
 /// The least that an analysis must be told, on a corpus with the example's fields.
-fn required(about: &About) -> Vec<String> {
+pub fn required(about: &About) -> Vec<String> {
     let all = std::fs::read_to_string(in_repository("tests/required.json")).unwrap();
     let mut all: HashMap<String, Vec<String>> = serde_json::from_str(&all).unwrap();
     let located = |word: String| if word.starts_with("examples/") { in_repository(&word) } else { word };
     all.remove(about.name).into_iter().flatten().map(located).collect()
 }
 
-/// The example with something for every command to find: a post, other cases and forms of *sea*, and fields
-/// to serve as units and as terms.
-pub fn sample() -> Vec<serde_json::Value> {
+/// The example with something for every command to find: a post, and other cases and forms of *sea*.
+fn sample() -> Vec<serde_json::Value> {
     let mut all = records(&example());
     for (number, record) in all.iter_mut().enumerate() {
         let text = record["text"].as_str().unwrap().to_owned();
-        record["words"] = json!(Vec::from_iter(text.split_whitespace().take(30)));
-        record["pair"] = json!(format!("{} {}", record["section"], number / 10));
         if number % 5 == 0 {
             record["text"] = json!(text + " Norvex Corp chairman Jane Roe knows the seas. Sea Gulls do too.");
         }
@@ -36,7 +33,7 @@ pub fn sample() -> Vec<serde_json::Value> {
     all
 }
 
-pub fn run(scratch: &Scratch, about: &About, corpus: &[&str], options: &[&str]) -> Run {
+fn run(scratch: &Scratch, about: &About, corpus: &[&str], options: &[&str]) -> Run {
     let required = required(about);
     scratch
         .run(&[&[about.name], corpus, &Vec::from_iter(required.iter().map(String::as_str)), options].concat())

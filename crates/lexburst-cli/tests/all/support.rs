@@ -29,6 +29,17 @@ pub fn records(path: &str) -> Vec<serde_json::Value> {
     serde_json::Deserializer::from_slice(&bytes).into_iter().map(Result::unwrap).collect()
 }
 
+/// A ZIP archive of named files.
+pub fn zipped(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, bytes) in files {
+        archive.start_file(name.as_ref(), stored).unwrap();
+        archive.write_all(bytes.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
 /// A folder in which commands run, and which goes when the test ends.
 pub struct Scratch(TempDir);
 
@@ -63,6 +74,25 @@ impl Scratch {
         command
     }
 
+    /// A command for `program`. On Unix it is ended if its memory or one of its files passes so many MiB, or
+    /// if it takes so many seconds of processor time, which a busy machine does not lengthen.
+    pub fn capped(&self, program: impl AsRef<Path>, mebibytes: u32, seconds: u32) -> Command {
+        let mut command = Command::new(if cfg!(unix) { Path::new("sh") } else { program.as_ref() });
+        if cfg!(unix) {
+            let (memory, blocks) = (mebibytes << 10, mebibytes << 11);
+            let caps = format!("ulimit -c 0; ulimit -d {memory}; ulimit -f {blocks}; ulimit -t {seconds}");
+            command.args(["-c", &format!(r#"{caps}; exec "$0" "$@""#)]).arg(program.as_ref());
+        }
+        command.current_dir(self.0.path());
+        command
+    }
+
+    /// Runs on one thread, under caps on memory and on time. The time is only a guard against hangs.
+    pub fn run_capped(&self, arguments: &[&str], mebibytes: u32) -> Run {
+        let mut command = self.capped(env!("CARGO_BIN_EXE_lexburst"), mebibytes, 15);
+        Run::of(command.args(arguments).args(["--threads", "1"]).output().unwrap(), arguments)
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Run {
         self.run_with_input(arguments, b"")
     }
@@ -71,10 +101,7 @@ impl Scratch {
         let mut child = self.command(arguments).spawn().unwrap();
         // A command that fails early need not read its input.
         let _ = child.stdin.take().unwrap().write_all(input);
-        let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(!stderr.contains("panicked"), "{arguments:?}: {stderr}");
-        Run { status: output.status.code(), stdout, stderr }
+        Run::of(child.wait_with_output().unwrap(), arguments)
     }
 }
 
@@ -91,6 +118,12 @@ pub struct Run {
 }
 
 impl Run {
+    fn of(output: std::process::Output, arguments: &[&str]) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!stderr.contains("panicked"), "{arguments:?}: {stderr}");
+        Run { status: output.status.code(), stdout, stderr }
+    }
+
     /// What a successful run printed.
     #[track_caller]
     pub fn output(&self) -> &str {
