@@ -74,28 +74,8 @@ fn allocate(layout: Layout, heap: impl FnOnce() -> *mut u8) -> *mut u8 {
         return start;
     }
     let start = heap();
-    prefer_huge_pages(start, layout.size());
     ON_HEAP.fetch_add(if start.is_null() { 0 } else { layout.size() as u64 }, Relaxed);
     start
-}
-
-/// A long array on huge pages takes far fewer faults to fill, and is sooner read at random. Linux is often
-/// set to use them only where it is asked to.
-#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-fn prefer_huge_pages(start: *mut u8, bytes: usize) {
-    #[cfg(target_os = "linux")]
-    if bytes >= LONG_BYTES && !start.is_null() {
-        const MADV_HUGEPAGE: std::ffi::c_int = 14;
-        // SAFETY: this is the C library's signature. The advice changes no byte, and may be refused.
-        #[allow(unsafe_code)]
-        unsafe {
-            unsafe extern "C" {
-                fn madvise(start: *mut u8, bytes: usize, advice: std::ffi::c_int) -> std::ffi::c_int;
-            }
-            let before = start.addr() % PAGE_BYTES;
-            madvise(start.wrapping_sub(before), before + bytes, MADV_HUGEPAGE);
-        }
-    }
 }
 
 // SAFETY: each block is either the system's, and goes back to it with the layout that it came with, or a
@@ -138,7 +118,6 @@ unsafe impl GlobalAlloc for Allocator {
             let moved = unsafe { System.realloc(start, layout, bytes) };
             if before != after && !moved.is_null() {
                 ON_HEAP.fetch_add((after as u64).wrapping_sub(before as u64), Relaxed);
-                prefer_huge_pages(moved, bytes);
             }
             return moved;
         }
