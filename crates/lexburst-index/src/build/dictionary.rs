@@ -52,7 +52,10 @@ impl Dictionary {
     /// Brings the slots of some entries into the cache. Nothing here waits for one.
     #[inline]
     pub fn prefetch(&self, sought: &[Sought]) {
-        std::hint::black_box(sought.iter().fold(0, |all, one| all ^ self.slots[self.home(one.hash)] as u32));
+        // A search often goes on a slot or two, and so into the next cache line.
+        let (slots, last) = (&self.slots[..], self.slots.len() - 1);
+        let touch = |home: usize| slots[home] as u32 ^ slots[(home + 2) & last] as u32;
+        std::hint::black_box(sought.iter().fold(0, |all, one| all ^ touch(self.home(one.hash))));
     }
 
     /// The number of an entry, or else the slot that it would take.
@@ -77,7 +80,7 @@ impl Dictionary {
         self.find(sought).unwrap_or_else(|place| {
             let number = self.entries.push(sought.entry);
             self.slots[place] = sought.key << 32 | u128::from(number);
-            if 3 * self.entries.len() > 2 * self.slots.len() {
+            if 4 * self.entries.len() > 3 * self.slots.len() {
                 self.grow();
             }
             number

@@ -13,6 +13,9 @@ use super::postings::PostingsWriter;
 use crate::file::{ContainerWriter, Destination, PackedWriter};
 use crate::shard::layout::{self, Checkpoint, Description, FORM, LayerSections, Parts};
 
+/// Folding so many waits until the postings have given up their memory.
+const MANY_FORMS: usize = 1 << 19;
+
 pub(super) struct Store {
     file: ContainerWriter<BufWriter<Destination>>,
     parts: Parts,
@@ -92,15 +95,17 @@ impl Store {
         fields: Vec<String>,
         dictionaries: &Dictionaries,
     ) -> io::Result<File> {
-        let append = || {
+        let mut append = |last: Vec<Encoded>| {
             last.into_iter().try_for_each(|chunk| self.append(chunk, dictionaries))?;
             self.postings.take().map_or(Ok(()), |(postings, mut pairs)| {
                 postings.finish(&mut self.file).and_then(|()| pairs.end_stretch(&mut self.file))
             })
         };
-        let (appended, folded) = rayon::join(append, || {
-            Vec::from_iter(dictionaries.values().map(|dictionary| dictionary.entries.changed(fold, &[])))
-        });
+        let fold_all = || Vec::from_iter(dictionaries.values().map(|known| known.entries.changed(fold, &[])));
+        let (appended, folded) = match dictionaries[FORM].entries.len() {
+            ..MANY_FORMS => rayon::join(|| append(last), fold_all),
+            _ => (append(last), fold_all()),
+        };
         appended?;
         let Self { mut file, parts, mut layers, breaks, documents, end, given_tokens, .. } = self;
         let is_used = |name: &String| name == FORM || layers.contains_key(name);

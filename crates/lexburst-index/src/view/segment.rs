@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::num::NonZeroU32;
+use std::ops::Range;
 use std::str::FromStr;
 
 use lexburst_text::Breaks;
+use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
 use super::{Reader, Span, View};
@@ -87,32 +89,35 @@ impl Segmenting {
 
     pub(super) fn cut(&self, view: &View, progress: &dyn Progress) -> Result<Vec<Span>, Error> {
         progress.begin("Cutting segments", Some(view.tokens()));
-        let cuts = view.map(
-            progress,
-            || (),
-            |(), reader, document| self.cuts(reader, document, view.length(document)),
-        )?;
+        let cut_share = |reader: &mut Reader, (documents, tokens): (Range<u32>, u64)| {
+            let (mut pieces, mut cuts, mut is_cut) = (Vec::with_capacity(documents.len()), Vec::new(), false);
+            for document in documents {
+                let (span, mut start) = (view.span(document), 0);
+                self.find_cuts(reader, document, span.length, &mut cuts)?;
+                is_cut |= !cuts.is_empty();
+                cuts.retain(|&cut| 0 < cut && cut < span.length);
+                cuts.dedup();
+                for (segment, end) in (1..).zip(cuts.drain(..).chain([span.length])) {
+                    pieces.push(Span {
+                        segment,
+                        start: span.start + u64::from(start),
+                        length: end - start,
+                        ..span
+                    });
+                    start = end;
+                }
+            }
+            progress.step(tokens).map(|()| (pieces, is_cut))
+        };
+        let shares = view.shares().into_par_iter().map_init(|| view.reader(), cut_share);
+        let (pieces, are_cut): (Vec<Vec<Span>>, Vec<bool>) = shares.collect::<Result<_, _>>()?;
         if let Self::Pattern(pattern) = self
             && view.tokens() > 0
-            && cuts.iter().all(Vec::is_empty)
+            && !are_cut.contains(&true)
         {
             return Err(Error::PatternNotFound(pattern.to_string()));
         }
-        let mut pieces = Vec::new();
-        for (span, mut cuts) in view.spans.iter().zip(cuts) {
-            cuts.retain(|&cut| 0 < cut && cut < span.length);
-            cuts.dedup();
-            let mut start = 0;
-            for (segment, end) in (1..).zip(cuts.into_iter().chain([span.length])) {
-                pieces.push(Span {
-                    segment,
-                    start: span.start + u64::from(start),
-                    length: end - start,
-                    ..*span
-                });
-                start = end;
-            }
-        }
+        let pieces = pieces.concat();
         if u32::try_from(pieces.len()).is_ok() {
             Ok(pieces)
         } else {
@@ -120,34 +125,35 @@ impl Segmenting {
         }
     }
 
-    /// How many tokens come before each cut, in order.
-    fn cuts(&self, reader: &mut Reader<'_>, document: u32, length: u32) -> Result<Vec<u32>, Error> {
-        Ok(match self {
-            Self::Tokens(size) => (0..length).step_by(size.get() as usize).collect(),
-            Self::Sentence | Self::Line => {
-                let start = if matches!(self, Self::Line) { Breaks::LINE } else { Breaks::SENTENCE };
-                (0..)
-                    .zip(reader.breaks(document)?)
-                    .filter(|(_, before)| before.contains(start))
-                    .map(|(n, _)| n)
-                    .collect()
-            }
+    /// Fills `cuts` with how many tokens come before each, in order.
+    fn find_cuts(
+        &self,
+        reader: &mut Reader,
+        document: u32,
+        length: u32,
+        cuts: &mut Vec<u32>,
+    ) -> Result<(), Error> {
+        let mut cut_at = |wanted: Breaks, cuts: &mut Vec<u32>| {
+            let breaks = (0..).zip(reader.breaks(document)?).skip(1);
+            cuts.extend(breaks.filter(|(_, before)| before.contains(wanted)).map(|(before, _)| before));
+            Ok::<_, Error>(())
+        };
+        match self {
+            Self::Tokens(size) => cuts.extend((0..length).step_by(size.get() as usize)),
+            Self::Sentence => cut_at(Breaks::SENTENCE, cuts)?,
+            Self::Line => cut_at(Breaks::LINE, cuts)?,
             Self::Paragraph => {
-                let breaks: Vec<Breaks> = reader.breaks(document)?.collect();
-                let starts = |is_start: fn(Breaks) -> bool| {
-                    (1..length).filter(|&n| is_start(breaks[n as usize])).collect()
-                };
-                Some(starts(|before| before.contains(Breaks::PARAGRAPH)))
-                    .filter(|starts: &Vec<u32>| !starts.is_empty())
-                    .unwrap_or_else(|| {
-                        starts(|before| before.contains(Breaks::LINE) && before.contains(Breaks::SENTENCE))
-                    })
+                cut_at(Breaks::PARAGRAPH, cuts)?;
+                if cuts.is_empty() {
+                    cut_at(Breaks::LINE | Breaks::SENTENCE, cuts)?;
+                }
             }
             Self::Pattern(pattern) => {
                 let passage = reader.passage(document, 1..=length)?;
                 let tokens_before = |byte| passage.tokens.partition_point(|token| token.start < byte) as u32;
-                pattern.find_iter(&passage.text).map(|found| tokens_before(found.start())).collect()
+                cuts.extend(pattern.find_iter(&passage.text).map(|found| tokens_before(found.start())));
             }
-        })
+        }
+        Ok(())
     }
 }

@@ -193,12 +193,13 @@ impl Analysis for Search {
     }
 
     fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
-        let (fields, labels) = (self.show.fields(view)?, view.labels()?);
+        let fields = self.show.fields(view)?;
         let judgements =
             self.qrels.as_ref().map(|file| judge::read(file, self.grades, context)).transpose()?;
-        let queries = self.gather(view, &labels, judgements.as_ref(), context)?;
+        let queries = self.gather(view, judgements.as_ref(), context)?;
         let runs = self.models().into_iter().map(|model| self.search(model, &queries, view, context));
-        let runs: Vec<Run> = runs.collect::<Result<_>>()?;
+        let (runs, labels) = rayon::join(|| runs.collect::<Result<Vec<Run>>>(), || view.labels());
+        let (runs, labels) = (runs?, labels?);
         queries::note_misses(&queries, &runs[0].rankings, self.queries.is_none(), context);
         let outcome = match &judgements {
             Some(judgements) => {

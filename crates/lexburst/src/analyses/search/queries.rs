@@ -43,7 +43,6 @@ impl Search {
     pub(super) fn gather(
         &self,
         view: &View,
-        ids: Ids,
         judged: Option<&Judged>,
         context: &Context,
     ) -> Result<Vec<Query>> {
@@ -63,11 +62,11 @@ impl Search {
             Query { name: topic.id, terms, unknown: text.unknown, has_stop_words, ..Query::default() }
         };
         let mut queries: Vec<Query> = topics.into_par_iter().map(read).collect();
-        for (name, document) in self.like.iter().zip(find(&self.like, "--like", view, ids)?) {
+        for (name, document) in self.like.iter().zip(find(&self.like, "--like", view)?) {
             let terms = terms_of(view, document)?;
             queries.push(Query { name: name.clone(), terms, like: Some(document), ..Query::default() });
         }
-        let relevant = find(&self.relevant, "--relevant", view, ids)?;
+        let relevant = find(&self.relevant, "--relevant", view)?;
         queries.iter_mut().for_each(|query| query.relevant.clone_from(&relevant));
         Ok(queries)
     }
@@ -132,9 +131,13 @@ fn tallied(mut terms: Vec<u32>) -> Vec<(u32, f32)> {
 }
 
 /// The document that each of some ids names.
-fn find(wanted: &[String], option: &str, view: &View, ids: Ids) -> Result<Vec<u32>> {
+fn find(wanted: &[String], option: &str, view: &View) -> Result<Vec<u32>> {
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
+    let ids = &view.labels()?;
     let mut found: HashMap<&str, Vec<u32>> = wanted.iter().map(|id| (id.as_str(), Vec::new())).collect();
-    for document in (0..view.documents()).take_while(|_| !wanted.is_empty()) {
+    for document in 0..view.documents() {
         found.get_mut(ids(document).as_str()).into_iter().for_each(|list| list.push(document));
     }
     let only = |id: &String| match found[id.as_str()][..] {
