@@ -65,27 +65,16 @@ fn declared_in(head: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_label(&found[1]).filter(|encoding| encoding.output_encoding() != UTF_8)
 }
 
-/// The library's guess from a block, unless that is plain ASCII.
+/// The library's guess from where a block stops being ASCII, or nothing if it is all plain ASCII.
 fn encoding_of(block: &[u8], is_last: bool) -> Option<&'static Encoding> {
-    const SAMPLE: usize = 64 << 10;
+    const BEFORE: usize = 512;
+    const AFTER: usize = 16 << 10;
     let ascii = Encoding::ascii_valid_up_to(block);
-    // The library is slow, and one stray byte makes it rule out UTF-8. But UTF-16 can pass for either.
-    if !block.iter().take(16).any(|&byte| byte == 0) && is_mostly_utf8(&block[ascii..]) {
-        return (ascii < block.len()).then_some(UTF_8);
-    }
-    let mut end = block.len().min(ascii + SAMPLE);
+    let (start, mut end) = (ascii.saturating_sub(BEFORE) / 2 * 2, block.len().min(ascii + AFTER));
     if end < block.len() || !is_last {
         // A character cut in two would rule out its own encoding; no byte below `0` is part of one.
-        end = (2..=end).rev().find(|&at| at % 2 == 0 && block[at - 1] < b'0').unwrap_or(end);
+        end = (ascii + 1..=end).rev().find(|&at| at % 2 == 0 && block[at - 1] < b'0').unwrap_or(end);
     }
-    Encoding::for_label(disarm::api::detect_encoding(&block[..end]).label.as_bytes())
-}
-
-/// Whether, beyond ASCII, there are as many whole characters as faults.
-fn is_mostly_utf8(bytes: &[u8]) -> bool {
-    let lead = |chunk: std::str::Utf8Chunk| {
-        chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count() as i64
-            - i64::from(!chunk.invalid().is_empty())
-    };
-    simdutf8::basic::from_utf8(bytes).is_ok() || bytes.utf8_chunks().map(lead).sum::<i64>() >= 0
+    let guess = Encoding::for_label(disarm::api::detect_encoding(&block[start..end]).label.as_bytes());
+    guess.filter(|&guess| guess != UTF_8 || ascii < block.len())
 }
