@@ -184,7 +184,10 @@ impl Collocates {
         let row = |term: u32| {
             let count = sum(&|tally| tally.near[term as usize].count);
             self.rows.shows(view, term, count).then(|| {
-                let total = totals[term as usize].saturating_sub(sum(&|tally| tally.in_hits[term as usize]));
+                // The totals may be the index's own word, which a forged file could set too low.
+                let total = totals[term as usize]
+                    .saturating_sub(sum(&|tally| tally.in_hits[term as usize]))
+                    .max(count);
                 let pair = Cooccurrence { count, total, nodes: hits.len() as u64, window_tokens, tokens };
                 let docs = sum(&|tally| tally.near[term as usize].docs.into());
                 Row { term, pair, docs, score: self.sort.of(pair) }
