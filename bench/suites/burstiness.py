@@ -20,6 +20,12 @@ def run(bench: Bench) -> Iterator[Comparison]:
         "the same without `--by`",
         bench.time(*plain),
     )
+    yield Comparison(
+        "`bursts` of Brown, from its index",
+        bench.time("bursts", bench.index(brown)),
+        "`burstiness`",
+        bench.time(*plain),
+    )
     command = (*plain, "--threads", 1)
     a_term = bench.time(*command) / (bench.output(*command).count("\n") - 1)
     job = "A term of Brown seen 5 times or more, one thread"

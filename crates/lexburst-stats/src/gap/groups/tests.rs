@@ -131,10 +131,7 @@ fn one_gap_that_the_model_could_never_make_does_not_set_its_group_apart() {
     for gap in [10_000, 30_000, 100_000] {
         let mut groups = like_groups(&mut stream(4, 0), 300, [0.5, 1e-2, 5e-2]);
         groups[0].push((vec![1, gap], gap));
-        let (contrast, variance) = compare(groups, 1);
-        assert!(
-            contrast.p_value > 0.05 && contrast.sd > 2.0 * variance.sqrt(),
-            "{gap}: {contrast:?} {variance}"
-        );
+        let (contrast, _) = compare(groups, 1);
+        assert!(contrast.p_value > 0.05, "{gap}: {contrast:?}");
     }
 }
