@@ -15,7 +15,8 @@ MODELS = {"multinomial": MultinomialNB(alpha=0.01), "complement": ComplementNB(a
 
 def main() -> None:
     start = time.perf_counter()
-    with zstandard.open(sys.argv[1], "rt", encoding="utf-8") as lines:
+    read = zstandard.open if sys.argv[1].endswith(".zst") else open
+    with read(sys.argv[1], "rt", encoding="utf-8") as lines:
         records = [json.loads(line) for line in lines]
     texts, labels, splits = (
         np.array([r[name] for r in records], object) for name in ("text", "label", "split")

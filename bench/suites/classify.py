@@ -1,7 +1,8 @@
-"""20 Newsgroups, learnt and predicted from raw text."""
+"""20 Newsgroups, and a hundred thousand lines, learnt and predicted from raw text."""
 
 from collections.abc import Iterator
 
+import shapes
 from harness import Bench, Comparison
 
 
@@ -20,4 +21,10 @@ def run(bench: Bench) -> Iterator[Comparison]:
     seconds = bench.time("vectors", corpus, "--format", "mtx")
     yield Comparison(
         "`vectors`, written as Matrix Market", seconds, "scikit-learn, in memory", peer["vectors"]
+    )
+    lines = shapes.made(bench, shapes.lines, 1)
+    peer = bench.peer("classify.py", lines)["seconds"]
+    seconds = bench.time("classify", lines, *arguments[2:])
+    yield Comparison(
+        "`classify`, one-line documents", seconds, "scikit-learn, linear SVM", peer["vectors"] + peer["svm"]
     )

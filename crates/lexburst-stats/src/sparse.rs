@@ -1,16 +1,27 @@
 //! A sparse matrix, stored row by row (CSR). A row is usually a document, and a column a term.
 
+use std::convert::Infallible;
+use std::sync::Arc;
+
 use rayon::prelude::*;
+
+use crate::prefetch::prefetch;
+use crate::vectors::zeros;
 
 /// How many rows a thread makes at a time.
 const SHARE: usize = 256;
+/// How many parts each thread makes before they are joined to the whole, and their memory is used again.
+const PARTS_IN_WAVE: usize = 4;
+/// How many rows ahead to [`Csr::prefetch`].
+pub(crate) const AHEAD: usize = 8;
 
 /// Compressed sparse rows. The columns of each row ascend.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Csr<T> {
     width: usize,
     starts: Vec<usize>,
-    columns: Vec<u32>,
+    /// Shared with the matrices that [`Csr::map_rows`] makes.
+    columns: Arc<Vec<u32>>,
     values: Vec<T>,
 }
 
@@ -46,6 +57,11 @@ impl Row<'_, f32> {
         last.iter().fold(sums.iter().sum(), |sum, (column, value)| sum + value * dense[column])
     }
 
+    /// The product with itself.
+    pub fn square(self) -> f32 {
+        self.values.iter().map(|value| value * value).sum()
+    }
+
     /// Adds a multiple of the row to a dense vector.
     #[inline]
     pub fn add_to(self, dense: &mut [f32], times: f32) {
@@ -56,7 +72,7 @@ impl Row<'_, f32> {
 impl<T: Copy + Send + Sync> Csr<T> {
     /// A matrix of `width` columns and no rows yet.
     pub fn new(width: usize) -> Self {
-        Self { width, starts: vec![0], columns: Vec::new(), values: Vec::new() }
+        Self { width, starts: vec![0], columns: Arc::default(), values: Vec::new() }
     }
 
     /// A matrix from the `(column, value)` cells of each row, in ascending order of column.
@@ -78,22 +94,43 @@ impl<T: Copy + Send + Sync> Csr<T> {
                 fill(row, &mut cells);
                 part.push_cells(&cells);
             }
-            part
+            Ok::<_, Infallible>(part)
         };
-        Self::stacked(width, (0..rows.div_ceil(SHARE)).into_par_iter().map(share).collect())
+        let Ok(matrix) = Self::stacked(width, rows.div_ceil(SHARE), share);
+        matrix
     }
 
-    /// The rows of `parts`, one after another.
-    pub fn stacked(width: usize, parts: Vec<Self>) -> Self {
-        let mut starts = vec![0];
-        for part in &parts {
-            let before = starts[starts.len() - 1];
-            starts.extend(part.starts[1..].iter().map(|start| before + start));
+    /// The rows of so many `parts`, one after another, which `make` makes on all cores.
+    pub fn stacked<E: Send>(
+        width: usize,
+        parts: usize,
+        make: impl Fn(usize) -> Result<Self, E> + Sync,
+    ) -> Result<Self, E> {
+        let (mut starts, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
+        let mut done = 0;
+        let mut append = |made: Vec<Self>| {
+            for part in made {
+                done += 1;
+                let cells = values.len() + part.cells();
+                if cells > values.capacity() {
+                    // Growing can mean a copy, so room is made for what the parts so far foretell, within reason.
+                    let room = (cells / done * parts).clamp(cells, 64 * cells) / 8 * 9 + 8 - values.len();
+                    columns.reserve_exact(room);
+                    values.reserve_exact(room);
+                }
+                starts.extend(part.starts[1..].iter().map(|start| columns.len() + start));
+                columns.extend_from_slice(&part.columns);
+                values.extend(part.values);
+            }
+        };
+        let (wave, mut made) = (PARTS_IN_WAVE * rayon::current_num_threads(), Vec::new());
+        for first in (0..parts).step_by(wave) {
+            let next =
+                || (first..parts.min(first + wave)).into_par_iter().map(&make).collect::<Result<_, E>>();
+            made = rayon::join(|| append(made), next).1?;
         }
-        let (columns, values): (Vec<_>, Vec<_>) =
-            parts.into_iter().map(|part| (part.columns, part.values)).unzip();
-        let (columns, values) = rayon::join(move || joined(columns), move || joined(values));
-        Self { width, starts, columns, values }
+        append(made);
+        Ok(Self { width, starts, columns: columns.into(), values })
     }
 
     /// Adds a row from its `(column, value)` cells, in ascending order of column.
@@ -105,7 +142,7 @@ impl<T: Copy + Send + Sync> Csr<T> {
     pub fn push_cells(&mut self, cells: &[(u32, T)]) {
         debug_assert!(cells.is_sorted_by(|a, b| a.0 < b.0), "columns ascend");
         assert!(cells.last().is_none_or(|last| (last.0 as usize) < self.width), "columns exist");
-        self.columns.extend(cells.iter().map(|cell| cell.0));
+        Arc::make_mut(&mut self.columns).extend(cells.iter().map(|cell| cell.0));
         self.values.extend(cells.iter().map(|cell| cell.1));
         self.starts.push(self.columns.len());
     }
@@ -132,6 +169,24 @@ impl<T: Copy + Send + Sync> Csr<T> {
         Row { columns: &self.columns[cells.clone()], values: &self.values[cells] }
     }
 
+    /// A hint that the start of a row will soon be used, for work that takes rows out of order.
+    #[inline]
+    pub(crate) fn prefetch(&self, row: usize) {
+        for cell in [self.starts[row], self.starts[row] + 16] {
+            prefetch(self.columns.as_ptr().wrapping_add(cell));
+            prefetch(self.values.as_ptr().wrapping_add(cell));
+        }
+    }
+
+    /// Some rows, in any order.
+    #[inline]
+    pub fn rows_at(&self, rows: &[u32]) -> impl ExactSizeIterator<Item = Row<'_, T>> + Clone {
+        rows.iter().enumerate().map(move |(at, &row)| {
+            rows.get(at + AHEAD).inspect(|&&later| self.prefetch(later as usize));
+            self.row(row as usize)
+        })
+    }
+
     /// Every row, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Row<'_, T>> + Clone {
         (0..self.rows()).map(|row| self.row(row))
@@ -139,7 +194,7 @@ impl<T: Copy + Send + Sync> Csr<T> {
 
     /// The matrix of only these rows, in this order.
     pub fn select_rows(&self, rows: &[u32]) -> Self {
-        let rows = rows.iter().map(|&row| self.row(row as usize));
+        let rows = self.rows_at(rows);
         let cells = rows.clone().map(|row| row.columns.len()).sum();
         let (mut columns, mut values) = (Vec::with_capacity(cells), Vec::with_capacity(cells));
         let mut starts = vec![0];
@@ -148,23 +203,20 @@ impl<T: Copy + Send + Sync> Csr<T> {
             values.extend_from_slice(row.values);
             starts.push(columns.len());
         }
-        Self { width: self.width, starts, columns, values }
+        Self { width: self.width, starts, columns: columns.into(), values }
     }
 
     /// The same cells with other values, made on all cores. `fill` is given a row, and its new values as `blank`.
     pub fn map_rows<U: Copy + Send>(&self, blank: U, fill: impl Fn(Row<T>, &mut [U]) + Sync) -> Csr<U> {
         let mut values = vec![blank; self.cells()];
         let rows = by_row(&self.starts, &mut values).into_par_iter().enumerate();
-        let (columns, ()) = rayon::join(
-            || self.columns.clone(),
-            || rows.for_each(|(row, values)| fill(self.row(row), values)),
-        );
-        Csr { width: self.width, starts: self.starts.clone(), columns, values }
+        rows.for_each(|(row, values)| fill(self.row(row), values));
+        Csr { width: self.width, starts: self.starts.clone(), columns: self.columns.clone(), values }
     }
 
     /// For each column, how many rows store a cell in it: a term's document frequency.
     pub fn column_counts(&self) -> Vec<u32> {
-        let mut counts = vec![0; self.width];
+        let mut counts = zeros(self.width);
         self.columns.iter().for_each(|&column| counts[column as usize] += 1);
         counts
     }
@@ -184,13 +236,13 @@ impl<T: Copy + Send + Sync> Csr<T> {
                 next[column] += 1;
             }
         }
-        Self { width: self.rows(), starts, columns, values }
+        Self { width: self.rows(), starts, columns: columns.into(), values }
     }
 
     /// Where each row starts (and the last ends), and the column and value of each cell: SciPy's `indptr`,
     /// `indices` and `data`.
     pub fn into_parts(self) -> (Vec<usize>, Vec<u32>, Vec<T>) {
-        (self.starts, self.columns, self.values)
+        (self.starts, Arc::unwrap_or_clone(self.columns), self.values)
     }
 }
 
@@ -198,6 +250,18 @@ impl<T: Copy + Default + Send + Sync> Csr<T> {
     /// The matrix of only these columns, which ascend, numbered again from 0.
     pub fn select_columns(&self, kept: &[u32]) -> Self {
         self.renumbered(&Vec::from_iter(0..self.rows() as u32), kept.len(), &places_of(kept, self.width))
+    }
+
+    /// The matrix of only these rows, in this order, and the columns that they use.
+    pub fn compacted(&self, rows: &[u32]) -> Self {
+        let mut places = vec![None; self.width];
+        let mut used = Vec::new();
+        for &column in rows.iter().flat_map(|&row| self.row(row as usize).columns) {
+            used.extend(places[column as usize].replace(0).is_none().then_some(column));
+        }
+        used.sort_unstable();
+        (0..).zip(&used).for_each(|(place, &column)| places[column as usize] = Some(place));
+        self.renumbered(rows, used.len(), &places)
     }
 
     /// Some `rows` as a matrix of `width` columns, in which each column has its new place or is dropped.
@@ -227,7 +291,7 @@ impl<T: Copy + Default + Send + Sync> Csr<T> {
                 at += usize::from(places[column].is_some());
             }
         });
-        Self { width, starts, columns, values }
+        Self { width, starts, columns: columns.into(), values }
     }
 }
 
@@ -242,13 +306,6 @@ pub fn places_of(kept: &[u32], width: usize) -> Vec<Option<u32>> {
     let mut places = vec![None; width];
     (0..).zip(kept).for_each(|(place, &column)| places[column as usize] = Some(place));
     places
-}
-
-/// As `concat`, but each part is freed once it is copied.
-fn joined<T>(parts: Vec<Vec<T>>) -> Vec<T> {
-    let mut whole = Vec::with_capacity(parts.iter().map(Vec::len).sum());
-    parts.into_iter().for_each(|part| whole.extend(part));
-    whole
 }
 
 #[cfg(test)]
@@ -275,6 +332,8 @@ mod tests {
             prop_assert_eq!(matrix.select_rows(&[1, 0]), sparse(&[dense[1].clone(), dense[0].clone()], 9));
             let narrow = Vec::from_iter(dense.iter().map(|row| vec![row[2], row[7]]));
             prop_assert_eq!(matrix.select_columns(&[2, 7]), sparse(&narrow, 2));
+            let stored = Vec::from_iter(dense[1].iter().copied().filter(|&value| value != 0.0));
+            prop_assert_eq!(matrix.compacted(&[1]), sparse(std::slice::from_ref(&stored), stored.len()));
             let doubled = Vec::from_iter(dense.iter().map(|row| Vec::from_iter(row.iter().map(|x| 2.0 * x))));
             let double = |row: Row<f32>, new: &mut [f32]| new.iter_mut().zip(row.values).for_each(|(a, b)| *a = 2.0 * b);
             prop_assert_eq!(matrix.map_rows(0.0, double), sparse(&doubled, 9));

@@ -2,6 +2,7 @@
 
 use lexburst_index::wording::counted;
 use lexburst_index::{Condition, Parts, View};
+use lexburst_stats::sparse::places_of;
 
 use crate::{Context, Error, Result, Table};
 
@@ -21,18 +22,16 @@ impl Labels {
     /// Reads the field that `--label` names.
     pub fn new(view: &View, field: &str) -> Result<Self> {
         let field = view.field(field)?;
-        let mut used =
-            Vec::from_iter((0..view.documents()).flat_map(|document| field.codes(document)).copied());
-        used.sort_unstable();
-        used.dedup();
-        let (mut starts, mut classes) = (vec![0], Vec::new());
+        let mut is_used = vec![false; field.values().len()];
+        (0..view.documents()).flat_map(|n| field.codes(n)).for_each(|&code| is_used[code as usize] = true);
+        let used = Vec::from_iter((0..is_used.len() as u32).filter(|&code| is_used[code as usize]));
+        let places = places_of(&used, is_used.len());
+        let (mut starts, mut classes, mut own) = (vec![0], Vec::new(), Vec::new());
         for document in 0..view.documents() {
-            let places =
-                field.codes(document).iter().map(|code| used.partition_point(|other| other < code) as u32);
-            let mut own = Vec::from_iter(places);
+            own.extend(field.codes(document).iter().filter_map(|&code| places[code as usize]));
             own.sort_unstable();
             own.dedup();
-            classes.extend(own);
+            classes.append(&mut own);
             starts.push(classes.len());
         }
         let names = used.iter().map(|&code| field.values()[code as usize].to_string()).collect();

@@ -1,28 +1,40 @@
 //! A view as a matrix of counts, with a row for each document and a column for each term.
 
+use std::sync::{Mutex, PoisonError};
+
 use lexburst_index::View;
 use lexburst_stats::sparse::Csr;
-use rayon::prelude::*;
 
 use crate::{Context, Result};
 
+/// The terms of a document of up to so many tokens are quicker to sort than to find among all the others.
+const SORTED_TOKENS: u32 = 32;
+
 /// How often each term of the vocabulary occurs in each document. This is a stage of progress.
 pub(crate) fn counts(view: &View, context: &Context) -> Result<Csr<u32>> {
-    let terms = view.vocabulary().len();
+    let (terms, shares) = (view.vocabulary().len(), view.shares());
     context.progress.begin("Counting", Some(view.tokens()));
-    let parts = view.shares().into_par_iter().map_init(
-        || (view.reader(), RowCounter::new(terms)),
-        |(reader, counter), (documents, tokens)| {
-            let mut part = Csr::new(terms);
-            for document in documents {
+    // A counter is as long as the vocabulary, so each is used again.
+    let idle = Mutex::new(Vec::new());
+    let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+    Csr::stacked(terms, shares.len(), |share| {
+        let ((documents, tokens), counter) = (shares[share].clone(), idle().pop());
+        let mut counter = counter.unwrap_or_else(|| RowCounter::new(terms));
+        let (mut reader, mut part, mut few) = (view.reader(), Csr::new(terms), Vec::new());
+        for document in documents {
+            if view.length(document) <= SORTED_TOKENS {
+                few.clear();
+                reader.occurrences(document, |found| few.push(found.term))?;
+                part.push_cells(counter.by_sorting(&mut few));
+            } else {
                 reader.occurrences(document, |found| counter.add(found.term))?;
                 part.push_cells(counter.finish());
             }
-            context.progress.step(tokens)?;
-            Ok(part)
-        },
-    );
-    Ok(Csr::stacked(terms, parts.collect::<Result<_>>()?))
+        }
+        idle().push(counter);
+        context.progress.step(tokens)?;
+        Ok(part)
+    })
 }
 
 /// Counts the terms of one document, and yields them in order without sorting: a bit marks each term that
@@ -46,6 +58,13 @@ impl RowCounter {
         self.counts[term] += 1;
         self.met[term / 64] |= 1 << (term % 64);
         self.words_met[term / (64 * 64)] |= 1 << (term / 64 % 64);
+    }
+
+    fn by_sorting(&mut self, terms: &mut [u32]) -> &[(u32, u32)] {
+        terms.sort_unstable();
+        self.cells.clear();
+        self.cells.extend(terms.chunk_by(u32::eq).map(|uses| (uses[0], uses.len() as u32)));
+        &self.cells
     }
 
     fn finish(&mut self) -> &[(u32, u32)] {
@@ -84,13 +103,15 @@ mod tests {
         #[test]
         fn rows_are_counted_in_order(rows in prop::collection::vec(prop::collection::vec(0..9000u32, 0..300), 1..4)) {
             let mut counter = RowCounter::new(9000);
-            for row in rows {
+            for mut row in rows {
                 let mut expected = BTreeMap::new();
-                for term in row {
+                for &term in &row {
                     counter.add(term);
                     *expected.entry(term).or_insert(0) += 1;
                 }
-                prop_assert_eq!(counter.finish(), Vec::from_iter(expected));
+                let expected = Vec::from_iter(expected);
+                prop_assert_eq!(counter.finish(), &expected);
+                prop_assert_eq!(counter.by_sorting(&mut row), &expected);
             }
         }
     }

@@ -273,3 +273,38 @@ fn known_texts_can_be_chosen_by_a_phrase() {
         assert_eq!(saved.output(), on_the_fly.output());
     }
 }
+
+#[test]
+fn thousands_of_short_texts_are_learnt_from_and_their_p_values_hold() {
+    let line = |n: u64| {
+        record(
+            &n.to_string(),
+            &format!("a{}", 1 + n % 4),
+            ["known", "asked"][usize::from(n % 7 == 0)],
+            text(1 + n % 4, 20, n),
+        )
+    };
+    let options = ["--train", "set=known", "--evaluate", "--min-length", "1"];
+    let [many, few] = [7_700, 1_400].map(|count| run("attribute", (0..count).map(line), &options).rows());
+    assert!(measure(&many, "accuracy") > measure(&few, "accuracy").max(0.4), "{many:?} {few:?}");
+    assert!(measure(&many, "frr") < 0.07 && measure(&many, "calibration_error") < 0.06, "{many:?}");
+}
+
+#[test]
+fn more_scores_than_memory_holds_are_refused() {
+    let records = (0..1_000).map(|n| json!({"author": n % 200, "text": format!("w{n}")}));
+    run("verify", records, &["--memory", "1M"])
+        .fails(1, &["1,000 texts for 200 authors", "1.6MB", "--memory"]);
+}
+
+#[test]
+fn a_condition_that_passes_over_the_reference_is_noted() {
+    let scratch = Scratch::new();
+    scratch.write_records("a.jsonl", known(2, 3));
+    scratch.write_records("b.jsonl", (3..6).map(|writer| json!({"text": text(writer, 500, 0)})));
+    let options = ["--label", "author", "--method", "cosine", "--against", "b.jsonl", "--where", "set=known"];
+    scratch
+        .run(&[&["verify", "a.jsonl"], &options[..]].concat())
+        .says(&["b.jsonl has no field `set`"])
+        .output();
+}

@@ -232,6 +232,22 @@ fn doubtful_labels_are_pointed_out() {
 }
 
 #[test]
+fn thousands_of_classes_are_learnt_from_the_commonest_terms() {
+    // A class has a word that it uses twice, and its training text has six more that no other has.
+    let (scratch, classes) = (Scratch::new(), 3_400);
+    let document = |n: usize| {
+        let rare = String::from_iter((0..if n < classes { 6 } else { 0 }).map(|k| format!(" r{n}x{k}")));
+        json!({"text": format!("w{0} w{0}{rare}", n % classes), "class": n % classes, "n": n})
+    };
+    scratch.write_records("a.jsonl", (0..classes + 2_000).map(document));
+    let options = "--label class --train n<3400 --method multinomial";
+    let run = classify(&scratch, "a.jsonl", &format!("{options} --evaluate"));
+    assert_eq!(measures(run.says(&["3,400 classes", "commonest 20,000 terms"]))["accuracy"], 1.0);
+    classify(&scratch, "a.jsonl", &format!("{options} --max-terms 9 --every-class --memory 100M"))
+        .fails(1, &["6,800,000 rows", "--memory"]);
+}
+
+#[test]
 #[ignore = "needs LEXBURST_CORPORA"]
 fn newsgroups_are_classified_as_well_as_by_scikit_learn_and_better_by_default() {
     let scratch = Scratch::new();

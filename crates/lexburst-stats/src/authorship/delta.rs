@@ -59,9 +59,8 @@ pub struct Centroids {
 impl Centroids {
     /// From the `rows` that are `chosen`.
     pub fn of(rows: &Csr<f32>, known: &Known, chosen: &[u32], standard: &Standard) -> Self {
-        let mut own = vec![Vec::new(); known.authors];
-        chosen.iter().for_each(|&row| own[known.author(row)].push(rows.row(row as usize)));
-        let of_author = Vec::from_iter(own.iter().map(|rows| standard.mean(rows.iter().copied())));
+        let own = known.members(chosen);
+        let of_author = Vec::from_iter(own.iter().map(|own| standard.mean(rows.rows_at(own))));
         let present = Vec::from_iter((0..own.len()).filter(|&author| !own[author].is_empty()));
         let mut centre = vec![0.0; rows.width()];
         present
@@ -117,10 +116,20 @@ impl Delta {
         if self.distance == Distance::Cosine { unit(z_scores) } else { z_scores }
     }
 
-    /// What each column adds to the distance between two points.
-    fn terms<'a>(&self, a: &'a [f32], b: &'a [f32]) -> impl Iterator<Item = f32> + 'a {
-        let (is_cosine, share) = (self.distance == Distance::Cosine, 1.0 / a.len() as f32);
-        a.iter().zip(b).map(move |(a, b)| if is_cosine { share - a * b } else { share * (a - b).abs() })
+    /// What a column adds to the distance between two points.
+    fn term(&self) -> impl Fn(f32, f32) -> f32 {
+        let (is_cosine, share) = (self.distance == Distance::Cosine, 1.0 / self.rows.width() as f32);
+        move |a, b| if is_cosine { share - a * b } else { share * (a - b).abs() }
+    }
+
+    fn distance(&self, a: &[f32], b: &[f32]) -> f32 {
+        // Several sums, so that no addition waits for the one before.
+        let (term, mut sums) = (self.term(), [0.0; 16]);
+        let ((a, last_a), (b, last_b)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+        for (a, b) in a.iter().zip(b) {
+            (0..16).for_each(|lane| sums[lane] += term(a[lane], b[lane]));
+        }
+        last_a.iter().zip(last_b).map(|(&a, &b)| term(a, b)).chain(sums).sum()
     }
 }
 
@@ -148,17 +157,17 @@ impl Model for Points<'_> {
         Scores::build(rows.rows(), self.of_author.len(), |row, scores| {
             let text = self.of_row(rows.row(row));
             for (score, author) in scores.iter_mut().zip(&self.of_author) {
-                *score = -self.delta.terms(&text, author).sum::<f32>();
+                *score = -self.delta.distance(&text, author);
             }
         })
     }
 
     fn evidence(&self, rows: &Csr<f32>, authors: [usize; 2]) -> Vec<(u32, f32)> {
-        let mut evidence = vec![0.0; rows.width()];
+        let (mut evidence, term) = (vec![0.0; rows.width()], self.delta.term());
+        let [first, second] = authors.map(|author| &self.of_author[author]);
         for text in rows.iter().map(|row| self.of_row(row)) {
-            let [first, second] = authors.map(|author| self.delta.terms(&text, &self.of_author[author]));
-            for (sum, (first, second)) in evidence.iter_mut().zip(first.zip(second)) {
-                *sum += (second - first) / rows.rows() as f32;
+            for (column, (sum, &own)) in evidence.iter_mut().zip(&text).enumerate() {
+                *sum += (term(own, second[column]) - term(own, first[column])) / rows.rows() as f32;
             }
         }
         (0..).zip(evidence).collect()

@@ -4,6 +4,7 @@ use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use crate::sparse::Csr;
+use crate::vectors::zeros;
 
 /// Products are taken over a multiple of this length, which every vector register divides.
 const LANES: usize = 16;
@@ -84,7 +85,7 @@ impl Symmetric {
     /// The matrix whose lower triangle `fill` writes, a row at a time.
     fn build(size: usize, fill: impl Fn(usize, &mut [f32]) + Sync) -> Self {
         let stride = size.next_multiple_of(PANEL).max(PANEL);
-        let mut cells = vec![0.0; stride * stride];
+        let mut cells = zeros(stride * stride);
         let rows = cells.par_chunks_mut(stride).take(size).with_max_len(PANEL);
         rows.enumerate().for_each(|(row, cells)| fill(row, &mut cells[..=row]));
         Self { size, stride, cells }
@@ -130,10 +131,10 @@ impl Symmetric {
     }
 
     /// The matrix of only these rows and columns, which ascend.
-    pub fn select(&self, kept: &[usize]) -> Self {
+    pub fn select(&self, kept: &[u32]) -> Self {
         Self::build(kept.len(), |row, cells| {
-            let whole = self.row(kept[row]);
-            cells.iter_mut().zip(kept).for_each(|(cell, &column)| *cell = whole[column]);
+            let whole = self.row(kept[row] as usize);
+            cells.iter_mut().zip(kept).for_each(|(cell, &column)| *cell = whole[column as usize]);
         })
     }
 

@@ -9,6 +9,7 @@ mod delta;
 mod dense;
 mod profile;
 mod rates;
+mod resemblance;
 mod ridge;
 #[cfg(test)]
 mod tests;
@@ -89,6 +90,13 @@ impl Known {
             (author * runs + place * runs / units[author]) as u32
         };
         Folds::new(&self.author_of, &Vec::from_iter(self.unit_of.iter().map(run)), wanted, seed)
+    }
+
+    /// Each author's rows among those `chosen`.
+    pub fn members(&self, chosen: &[u32]) -> Vec<Vec<u32>> {
+        let mut members = vec![Vec::new(); self.authors];
+        chosen.iter().for_each(|&row| members[self.author(row)].push(row));
+        members
     }
 
     fn author(&self, row: u32) -> usize {

@@ -1,5 +1,7 @@
 //! The error rates of accepting or rejecting claims of authorship by their scores.
 
+use rayon::prelude::*;
+
 /// The scores of true claims and of false ones. A claim is accepted if it reaches the threshold.
 #[derive(Clone, Debug)]
 pub struct Trials {
@@ -12,7 +14,7 @@ impl Trials {
     /// From scores in any order; `None` unless there are some of each.
     pub fn new(mut genuine: Vec<f32>, mut false_claims: Vec<f32>) -> Option<Self> {
         genuine.sort_unstable_by(f32::total_cmp);
-        false_claims.sort_unstable_by(f32::total_cmp);
+        false_claims.par_sort_unstable_by(f32::total_cmp);
         (!genuine.is_empty() && !false_claims.is_empty()).then_some(Self { genuine, false_claims })
     }
 

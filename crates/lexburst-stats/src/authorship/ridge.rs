@@ -1,15 +1,20 @@
-//! Ridge regression of each author against the rest, solved through the products of the rows.
+//! Ridge regression of each author against the rest, solved for the weights of the rows.
 
-use pulp::Arch;
+use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::dense::{Symmetric, add_multiple};
+use super::resemblance::Resemblance;
 use super::{Known, Method, Model};
-use crate::learn::Scores;
+use crate::learn::{Classes, Descent, Loss, Scores};
 use crate::sparse::Csr;
+use crate::vectors::{add_in_vectors, zeros};
 
 /// The columns are scored in so many shares, whatever the number of threads.
 const SHARES: usize = 4;
+
+/// Of coordinate descent. A closer fit tells authors apart no better.
+const TOLERANCE: f32 = 0.25;
 
 /// A column that more than one known row in so many has is evidence by its absence too.
 const COMMON_FROM: usize = 10;
@@ -22,13 +27,10 @@ pub struct Ridge {
     known: Known,
     rows: Csr<f32>,
     columns: Csr<f32>,
-    members: Vec<Member>,
-}
-
-/// A share of the rows that is solved alone.
-struct Member {
-    rows: Vec<u32>,
-    products: Symmetric,
+    /// A row's product with itself, as if it had unit length, and the penalty.
+    diagonal: f32,
+    /// The product of each two rows, if the equations are solved exactly.
+    products: Option<Symmetric>,
 }
 
 struct Weights<'a> {
@@ -38,92 +40,50 @@ struct Weights<'a> {
 }
 
 impl Ridge {
-    /// Beyond `most_rows` rows the work is dealt to a committee whose weights are summed, so that its cost
-    /// grows with the rows and not with their cube.
-    pub fn new(rows: Csr<f32>, known: Known, penalty: f32, most_rows: usize) -> Self {
-        let columns = rows.transposed();
-        let size = rows.rows().div_ceil(most_rows);
-        let mut by_author = known.all();
-        by_author.sort_by_key(|&row| known.author(row));
-        let member = |first: usize| {
-            let mut own = Vec::from_iter(by_author.iter().copied().skip(first).step_by(size));
-            own.sort_unstable();
-            let products = |rows, columns| Symmetric::of_products(rows, columns, 1.0 + penalty, Arch::new());
-            let part = (size > 1).then(|| rows.select_rows(&own)).map(|rows| (rows.transposed(), rows));
-            let products =
-                part.as_ref().map_or_else(|| products(&rows, &columns), |part| products(&part.1, &part.0));
-            Member { products, rows: own }
-        };
-        Self { members: (0..size).into_par_iter().map(member).collect(), known, rows, columns }
+    /// Solves `exactly`, at a cost in the cube of the rows, or by coordinate descent, whose cost is in proportion.
+    pub fn new(rows: Csr<f32>, known: Known, penalty: f32, exactly: bool) -> Self {
+        let (columns, diagonal) = (rows.transposed(), 1.0 + penalty);
+        let products = exactly.then(|| Symmetric::of_products(&rows, &columns, diagonal, Arch::new()));
+        Self { known, rows, columns, diagonal, products }
     }
 
-    /// The weights of a member's rows that are `chosen`, with the squared length of each author's.
-    fn solve(&self, member: &Member, chosen: &[u32]) -> (Vec<u32>, Vec<f32>, Vec<f32>) {
+    /// The weights of every row, of which only the `chosen` have any, and how those resemble one another.
+    fn solve_exactly(
+        &self,
+        products: &Symmetric,
+        chosen: &[u32],
+        shares: &[f32],
+    ) -> (Vec<f32>, Vec<Resemblance>) {
         let (known, authors) = (&self.known, self.known.authors);
-        let (places, rows): (Vec<usize>, Vec<u32>) = member
-            .rows
-            .iter()
-            .copied()
-            .enumerate()
-            .filter(|(_, row)| chosen.binary_search(row).is_ok())
-            .unzip();
-        let (mut weights, mut lengths) = (vec![0.0; rows.len() * authors], vec![0.0; authors]);
-        if !known.has_rivals(&rows) {
-            return (rows, weights, lengths);
+        let products = products.select(chosen);
+        let resemblances = Resemblance::of_products(&products, known, chosen, shares);
+        let (mut solved, mut weights) =
+            (vec![0.0; chosen.len() * authors], vec![0.0; self.rows.rows() * authors]);
+        solved.chunks_mut(authors).zip(chosen).for_each(|(targets, &row)| targets[known.author(row)] = 1.0);
+        products.solve(&mut solved, authors, Arch::new());
+        for (solved, &row) in solved.chunks(authors).zip(chosen) {
+            weights[row as usize * authors..][..authors].copy_from_slice(solved);
         }
-        let counts = known.counts(&rows);
-        let present = counts.iter().filter(|&&count| count > 0).count() as f32;
-        let shares =
-            Vec::from_iter(rows.iter().map(|&row| 1.0 / (present * counts[known.author(row)] as f32)));
-        let products = member.products.select(&places);
-        let usual = self.usual_products(&products, &rows, &shares, present);
-
-        weights.chunks_mut(authors).zip(&rows).for_each(|(targets, &row)| targets[known.author(row)] = 1.0);
-        products.solve(&mut weights, authors, Arch::new());
-        let mut offsets = vec![0.0; authors];
-        for ((weights, &row), &usual) in weights.chunks(authors).zip(&rows).zip(&usual) {
-            lengths[known.author(row)] += weights[known.author(row)];
-            add_multiple(&mut offsets, usual, weights);
-        }
-        // The offset is taken in proportion to a text's likeness to all rows, which falls with its length.
-        let level: f32 = shares.iter().zip(&usual).map(|(share, usual)| share * usual).sum();
-        for (weights, share) in weights.chunks_mut(authors).zip(shares) {
-            add_multiple(weights, -share / level.max(1e-6), &offsets);
-        }
-        (rows, weights, lengths)
+        (weights, resemblances)
     }
 
-    /// For each row, the product to expect with a new text, by any of the authors with equal chance.
-    fn usual_products(&self, products: &Symmetric, rows: &[u32], shares: &[f32], authors: f32) -> Vec<f32> {
-        let of = |all: &[u32]| Vec::from_iter(rows.iter().map(|&row| all[row as usize]));
-        let (author_of, unit_of) = (of(&self.known.author_of), of(&self.known.unit_of));
-        // The weighted sum over other authors; the sum and the count over the author's other units.
-        let (mut others, mut own) = (vec![0.0; rows.len()], vec![[0.0; 2]; rows.len()]);
-        for row in 0..rows.len() {
-            let mut sum = 0.0;
-            for (other, &product) in products.row(row)[..row].iter().enumerate() {
-                if author_of[other] != author_of[row] {
-                    sum += shares[other] * product;
-                    others[other] += shares[row] * product;
-                } else if unit_of[other] != unit_of[row] {
-                    [row, other]
-                        .into_iter()
-                        .for_each(|end| add_multiple(&mut own[end], 1.0, &[product, 1.0]));
-                }
-            }
-            others[row] += sum;
-        }
-        others.iter_mut().for_each(|sum| *sum *= authors / (authors - 1.0));
-        let excess = |(other, [sum, count]): (&f32, &[f32; 2])| (*count > 0.0).then(|| sum / count - other);
-        let excesses = Vec::from_iter(others.iter().zip(&own).map(excess));
-        // An author with one unit is taken to resemble themself as much as the others do.
-        let typical =
-            excesses.iter().flatten().sum::<f32>() / excesses.iter().flatten().count().max(1) as f32;
-        others
-            .iter()
-            .zip(excesses)
-            .map(|(other, excess)| other + excess.unwrap_or(typical) / authors)
-            .collect()
+    /// As [`Ridge::solve_exactly`].
+    fn descend(&self, chosen: &[u32], shares: &[f32]) -> (Vec<f32>, Vec<Resemblance>) {
+        let Self { known, rows, diagonal, .. } = self;
+        let classes = &Classes { members: known.members(chosen), rows: rows.rows(), exclusive: true };
+        let descent = Descent {
+            rows,
+            chosen,
+            classes,
+            loss: Loss::Square,
+            diagonal: rows.iter().map(|row| [diagonal - row.square(), *diagonal]).collect(),
+            tolerance: TOLERANCE,
+            seed: 0,
+            arch: Arch::new(),
+        };
+        let (solved, resemblances) =
+            rayon::join(|| descent.solve(&|| true), || Resemblance::of_rows(rows, known, chosen, shares));
+        (solved.expect("nothing stops it").weights, resemblances)
     }
 }
 
@@ -133,47 +93,70 @@ impl Method for Ridge {
     }
 
     fn fit(&self, chosen: &[u32]) -> Box<dyn Model + '_> {
-        let authors = self.known.authors;
-        let solved: Vec<_> = self.members.par_iter().map(|member| self.solve(member, chosen)).collect();
-        let mut lengths = vec![0.0; authors];
-        solved.iter().for_each(|(_, _, own)| add_multiple(&mut lengths, 1.0, own));
+        let (known, authors, counts) = (&self.known, self.known.authors, self.known.counts(chosen));
+        let present = counts.iter().filter(|&&count| count > 0).count() as f32;
+        let shares =
+            Vec::from_iter(chosen.iter().map(|&row| 1.0 / (present * counts[known.author(row)] as f32)));
+        let (mut values, resemblances) = match &self.products {
+            Some(products) => self.solve_exactly(products, chosen, &shares),
+            None => self.descend(chosen, &shares),
+        };
+        let usual = Resemblance::usual_products(&resemblances, present);
+        let of_row = |row: u32| row as usize * authors..(row as usize + 1) * authors;
+        let (mut offsets, mut lengths) = (vec![0.0; authors], vec![0f32; authors]);
+        for (&row, &usual) in chosen.iter().zip(&usual) {
+            lengths[known.author(row)] += values[of_row(row)][known.author(row)];
+            add_multiple(&mut offsets, usual, &values[of_row(row)]);
+        }
         lengths.iter_mut().for_each(|length| *length = length.max(1e-6).sqrt());
-        let mut values = vec![0.0; self.rows.rows() * authors];
-        for (rows, weights, _) in &solved {
-            for (&row, weights) in rows.iter().zip(weights.chunks(authors)) {
-                let scaled = weights.iter().zip(&lengths).map(|(weight, length)| weight / length);
-                values[row as usize * authors..]
-                    .iter_mut()
-                    .zip(scaled)
-                    .for_each(|(cell, weight)| *cell = weight);
-            }
+        // The offset is taken in proportion to a text's likeness to all rows, which falls with its length.
+        let level: f32 = shares.iter().zip(&usual).map(|(share, usual)| share * usual).sum();
+        for (&row, share) in chosen.iter().zip(shares) {
+            let weights = &mut values[of_row(row)];
+            add_multiple(weights, -share / level.max(1e-6), &offsets);
+            weights.iter_mut().zip(&lengths).for_each(|(weight, length)| *weight /= length);
         }
         Box::new(Weights { ridge: self, of_rows: Scores { classes: authors, values } })
+    }
+}
+
+/// What one share of the columns adds to the scores of the rows `asked`, which are given by column.
+struct Share<'a> {
+    weights: &'a Weights<'a>,
+    asked: &'a Csr<f32>,
+    share: usize,
+}
+
+impl WithSimd for Share<'_> {
+    type Output = Vec<f32>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Vec<f32> {
+        const RUN: usize = 64;
+        let (Weights { ridge, of_rows }, asked) = (self.weights, self.asked);
+        let authors = of_rows.classes;
+        let (mut scores, mut weights) = (zeros(asked.width() * authors), vec![0.0; authors]);
+        for start in (self.share * RUN..asked.rows()).step_by(SHARES * RUN) {
+            for column in (start..asked.rows().min(start + RUN)).filter(|&n| !asked.row(n).columns.is_empty())
+            {
+                weights.fill(0.0);
+                for (row, value) in ridge.columns.row(column).iter() {
+                    add_in_vectors(simd, &mut weights, value, of_rows.row(row));
+                }
+                for (row, value) in asked.row(column).iter() {
+                    add_in_vectors(simd, &mut scores[row * authors..][..authors], value, &weights);
+                }
+            }
+        }
+        scores
     }
 }
 
 impl Model for Weights<'_> {
     /// Goes column by column, so that the weights of a million features are never all held.
     fn scores(&self, rows: &Csr<f32>) -> Scores {
-        const RUN: usize = 64;
-        let (authors, asked) = (self.of_rows.classes, rows.transposed());
-        let share = |share: usize| {
-            let (mut scores, mut weights) = (vec![0.0; rows.rows() * authors], vec![0.0; authors]);
-            for start in (share * RUN..asked.rows()).step_by(SHARES * RUN) {
-                for column in
-                    (start..asked.rows().min(start + RUN)).filter(|&n| !asked.row(n).columns.is_empty())
-                {
-                    weights.fill(0.0);
-                    for (row, value) in self.ridge.columns.row(column).iter() {
-                        add_multiple(&mut weights, value, self.of_rows.row(row));
-                    }
-                    for (row, value) in asked.row(column).iter() {
-                        add_multiple(&mut scores[row * authors..], value, &weights);
-                    }
-                }
-            }
-            scores
-        };
+        let (authors, asked, arch) = (self.of_rows.classes, &rows.transposed(), Arch::new());
+        let share = |share| arch.dispatch(Share { weights: self, asked, share });
         let mut shares: Vec<Vec<f32>> = (0..SHARES).into_par_iter().map(share).collect();
         let mut values = shares.remove(0);
         shares.iter().for_each(|more| add_multiple(&mut values, 1.0, more));

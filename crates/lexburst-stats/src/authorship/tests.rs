@@ -3,6 +3,7 @@ use rand::RngExt;
 use rand_distr::{Exp1, StandardNormal};
 
 use super::dense::Symmetric;
+use super::resemblance::Resemblance;
 use super::*;
 use crate::learn::best;
 use crate::random::stream;
@@ -74,15 +75,15 @@ fn solutions_satisfy_the_plainly_multiplied_equations() {
 }
 
 #[test]
-fn ridge_is_fair_to_an_author_with_few_rows_alone_or_as_a_committee() {
+fn ridge_is_fair_to_an_author_with_few_rows() {
     let (known, asked) = (known(&[60, 12]), known(&[300, 300]));
-    for most_rows in [1_000, 36] {
-        let ridge = Ridge::new(written_by(&known.author_of, 1), known.clone(), 0.3, most_rows);
+    for exactly in [true, false] {
+        let ridge = Ridge::new(written_by(&known.author_of, 1), known.clone(), 0.3, exactly);
         let scores = ridge.fit(&known.all()).scores(&written_by(&asked.author_of, 2));
         let guesses = Vec::from_iter(scores.iter().map(best));
         for (author, guesses) in guesses.chunks(300).enumerate() {
             let right = guesses.iter().filter(|&&guess| guess == author).count();
-            assert!(right > 165, "{most_rows}: {right} of author {author}");
+            assert!(right > 165, "{exactly}: {right} of author {author}");
         }
     }
 }
@@ -91,10 +92,32 @@ fn ridge_is_fair_to_an_author_with_few_rows_alone_or_as_a_committee() {
 fn ridge_on_some_rows_knows_nothing_of_the_others() {
     let (all, fewer) = (known(&[20, 20, 30]), known(&[20, 20, 10]));
     let (rows, asked) = (written_by(&all.author_of, 1), written_by(&[0, 1, 2], 2));
-    let alone = Ridge::new(rows.select_rows(&fewer.all()), fewer.clone(), 0.3, 100);
-    let among = Ridge::new(rows, all, 0.3, 100);
+    let alone = Ridge::new(rows.select_rows(&fewer.all()), fewer.clone(), 0.3, true);
+    let among = Ridge::new(rows, all, 0.3, true);
     let [alone, among] = [alone, among].map(|ridge| ridge.fit(&fewer.all()).scores(&asked).values);
     assert!(alone.iter().zip(among).all(|(a, b)| (a - b).abs() < 1e-4));
+}
+
+#[test]
+fn descent_comes_close_to_the_exact_ridge() {
+    let known = Known { unit_of: (0..120).map(|row| row / 8).collect(), ..known(&[50, 40, 25, 5]) };
+    let (rows, asked) = (written_by(&known.author_of, 1), written_by(&[0, 1, 2, 3].repeat(10), 2));
+    let chosen = Vec::from_iter(known.all().into_iter().filter(|row| row % 7 > 0));
+    let [exact, near] = [true, false].map(|exactly| {
+        Ridge::new(rows.clone(), known.clone(), 0.3, exactly).fit(&chosen).scores(&asked).values
+    });
+    let square = |values: &mut dyn Iterator<Item = f32>| values.map(|value| value * value).sum::<f32>();
+    let error = square(&mut exact.iter().zip(near).map(|(a, b)| a - b)) / square(&mut exact.iter().copied());
+    assert!(error < 0.03, "{error}");
+
+    let shares = Vec::from_iter(chosen.iter().map(|&row| 1.0 / (1 + known.author(row)) as f32));
+    let products = Symmetric::of_products(&rows, &rows.transposed(), 1.0, Arch::new()).select(&chosen);
+    let [a, b] = [
+        Resemblance::of_products(&products, &known, &chosen, &shares),
+        Resemblance::of_rows(&rows, &known, &chosen, &shares),
+    ]
+    .map(|found| Resemblance::usual_products(&found, 4.0));
+    assert!(a.iter().zip(b).all(|(a, b)| (a / b - 1.0).abs() < 1e-4));
 }
 
 #[test]

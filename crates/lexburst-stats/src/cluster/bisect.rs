@@ -53,10 +53,12 @@ fn cut(matrix: &Csr<f32>, mut rows: Vec<u32>, length: f64, seed: u64, go_on: GoO
     }
     rows.shuffle(&mut stream(seed, 0));
     let sample = &rows[..rows.len().min(SAMPLE_ROWS)];
+    // The tries then cost nothing for the terms that the sample lacks.
+    let (own, places) = (matrix.compacted(sample), Vec::from_iter(0..sample.len() as u32));
     let attempt = |number: u64| {
-        let mut sides = Vec::from_iter((0..sample.len() as u32).map(|place| place % 2));
+        let mut sides = Vec::from_iter(places.iter().map(|place| place % 2));
         sides.shuffle(&mut stream(seed, number));
-        let lengths = improve::<2>(matrix, sample, &mut sides, 2, PASSES, go_on)?;
+        let lengths = improve::<2>(&own, &places, &mut sides, 2, PASSES, go_on)?;
         Some((sides, lengths))
     };
     let attempts: Vec<_> = (1..=TRIES).into_par_iter().map(attempt).collect::<Option<_>>()?;

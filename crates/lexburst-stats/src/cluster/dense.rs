@@ -1,8 +1,10 @@
 //! A number for each term and cluster, laid out for products with sparse rows.
 
+use pulp::{Simd, WithSimd};
 use rayon::prelude::*;
 
 use crate::sparse::{Csr, Row};
+use crate::vectors::zeros;
 
 /// How many clusters are worked on together, where there are more than two.
 pub(super) const WIDE: usize = 8;
@@ -11,14 +13,14 @@ pub(super) const WIDE: usize = 8;
 pub(super) struct Dense<const LANES: usize> {
     pub clusters: usize,
     blocks: usize,
-    cells: Vec<[f32; LANES]>,
+    cells: Vec<f32>,
     arch: pulp::Arch,
 }
 
 impl<const LANES: usize> Dense<LANES> {
     pub fn zeros(rows: usize, clusters: usize) -> Self {
         let blocks = clusters.div_ceil(LANES);
-        Self { clusters, blocks, cells: vec![[0.0; LANES]; rows * blocks], arch: pulp::Arch::new() }
+        Self { clusters, blocks, cells: zeros(rows * blocks * LANES), arch: pulp::Arch::new() }
     }
 
     /// For each column of a matrix, its sum over the rows of each cluster.
@@ -31,7 +33,7 @@ impl<const LANES: usize> Dense<LANES> {
     /// Adds a multiple of a sparse row to a cluster's column, and returns the growth of its squared length.
     #[inline]
     pub fn add(&mut self, row: Row<f32>, cluster: u32, times: f32) -> f32 {
-        let (cells, stride) = (self.cells.as_flattened_mut(), self.blocks * LANES);
+        let (cells, stride) = (&mut self.cells[..], self.blocks * LANES);
         row.iter().fold(0.0, |growth, (term, value)| {
             let (cell, step) = (&mut cells[term * stride + cluster as usize], times * value);
             *cell += step;
@@ -40,7 +42,7 @@ impl<const LANES: usize> Dense<LANES> {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[f32]> {
-        self.cells.chunks_exact(self.blocks).map(|row| &row.as_flattened()[..self.clusters])
+        self.cells.chunks_exact(self.blocks * LANES).map(|row| &row[..self.clusters])
     }
 
     /// For each cluster, the sum of a function of its cells.
@@ -60,26 +62,14 @@ impl<const LANES: usize> Dense<LANES> {
     /// The product of a sparse row with each cluster's column.
     #[inline]
     pub fn products<'a>(&self, row: Row<f32>, room: &'a mut [[f32; LANES]]) -> &'a mut [f32] {
-        self.arch.dispatch(
-            #[inline(always)]
-            || {
-                for (first, room) in (0..).step_by(4).zip(room.chunks_mut(4)) {
-                    match room.len() {
-                        1 => room.copy_from_slice(&self.blocks_of_products::<1>(row, first)),
-                        2 => room.copy_from_slice(&self.blocks_of_products::<2>(row, first)),
-                        3 => room.copy_from_slice(&self.blocks_of_products::<3>(row, first)),
-                        _ => room.copy_from_slice(&self.blocks_of_products::<4>(row, first)),
-                    }
-                }
-            },
-        );
+        self.arch.dispatch(Products { dense: self, row, room });
         &mut room.as_flattened_mut()[..self.clusters]
     }
 
     /// As many blocks as stay in registers. Each lane adds in order, so any instructions give the same sums.
     #[inline(always)]
     fn blocks_of_products<const BLOCKS: usize>(&self, row: Row<f32>, first: usize) -> [[f32; LANES]; BLOCKS] {
-        let (mut sums, cells) = ([[0.0; LANES]; BLOCKS], &self.cells[first..]);
+        let (mut sums, cells) = ([[0.0; LANES]; BLOCKS], &self.cells.as_chunks::<LANES>().0[first..]);
         for (&term, &value) in row.columns.iter().zip(row.values) {
             let Some(blocks) = cells[(term as usize).wrapping_mul(self.blocks)..].first_chunk::<BLOCKS>()
             else {
@@ -94,14 +84,38 @@ impl<const LANES: usize> Dense<LANES> {
 
     /// Becomes the product of two matrices, with each row then changed by `finish`.
     pub fn multiply(&mut self, left: &Csr<f32>, right: &Self, finish: impl Fn(&mut [f32]) + Sync) {
-        let rows = self.cells.par_chunks_mut(self.blocks).enumerate().with_min_len(64);
+        let rows = self.cells.as_chunks_mut().0.par_chunks_mut(self.blocks).enumerate().with_min_len(64);
         rows.for_each(|(row, room)| finish(right.products(left.row(row), room)));
     }
 
     /// Changes every row, on all cores.
     pub fn change(&mut self, change: impl Fn(usize, &mut [f32]) + Sync) {
-        let rows = self.cells.par_chunks_mut(self.blocks).enumerate().with_min_len(256);
-        rows.for_each(|(number, row)| change(number, &mut row.as_flattened_mut()[..self.clusters]));
+        let rows = self.cells.par_chunks_mut(self.blocks * LANES).enumerate().with_min_len(256);
+        rows.for_each(|(number, row)| change(number, &mut row[..self.clusters]));
+    }
+}
+
+/// A closure would be called from the dispatched code, and not compiled into it.
+struct Products<'a, const LANES: usize> {
+    dense: &'a Dense<LANES>,
+    row: Row<'a, f32>,
+    room: &'a mut [[f32; LANES]],
+}
+
+impl<const LANES: usize> WithSimd for Products<'_, LANES> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        let Self { dense, row, room } = self;
+        for (first, room) in (0..).step_by(4).zip(room.chunks_mut(4)) {
+            match room.len() {
+                1 => room.copy_from_slice(&dense.blocks_of_products::<1>(row, first)),
+                2 => room.copy_from_slice(&dense.blocks_of_products::<2>(row, first)),
+                3 => room.copy_from_slice(&dense.blocks_of_products::<3>(row, first)),
+                _ => room.copy_from_slice(&dense.blocks_of_products::<4>(row, first)),
+            }
+        }
     }
 }
 

@@ -26,7 +26,7 @@ pub(super) fn improve<const LANES: usize>(
     passes: usize,
     go_on: GoOn,
 ) -> Option<Vec<f64>> {
-    let rows = || rows.iter().map(|&row| matrix.row(row as usize));
+    let rows = || matrix.rows_at(rows);
     let mut sums = Dense::<LANES>::sums(matrix.width(), clusters, rows().zip(of_row.iter().copied()));
     let mut lengths = Vec::from_iter(sums.totals(|sum| sum * sum).into_iter().map(f64::sqrt));
     let (mut sizes, mut room) = (sizes(of_row, clusters), sums.scratch());

@@ -32,7 +32,7 @@ pub fn profiles(matrix: &Csr<f32>, members: &[Vec<u32>], keywords: usize) -> Vec
     let mut means = vec![0.0; matrix.width()];
     matrix.iter().for_each(|row| row.add_to(&mut means, (matrix.rows() as f32).recip()));
     let profile = |dense: &mut Vec<f32>, rows: &Vec<u32>| {
-        let vectors = || rows.iter().map(|&row| matrix.row(row as usize));
+        let vectors = || matrix.rows_at(rows);
         vectors().for_each(|row| row.add_to(dense, (rows.len() as f32).recip()));
         let mut centre = Vec::from_iter((0..).zip(dense.iter().copied()).filter(|&(_, mean)| mean > 0.0));
         let length = centre.iter().map(|&(_, mean)| f64::from(mean).powi(2)).sum::<f64>().sqrt() as f32;

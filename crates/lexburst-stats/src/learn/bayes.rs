@@ -1,10 +1,13 @@
 //! The naive Bayes models that are linear. Each equals scikit-learn's of the same name; where classes do not
 //! exclude one another, a score is the log odds of the class against the rest.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::{Classes, Linear};
+use super::{Classes, GoOn, Linear};
 use crate::sparse::Csr;
+use crate::vectors::zeros;
 
 /// A kind of naive Bayes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,45 +21,70 @@ pub enum Bayes {
 }
 
 impl Bayes {
-    /// The model in which every column's sum in every class has `smoothing` added.
-    pub fn train(self, rows: &Csr<f32>, classes: &Classes, smoothing: f64) -> Linear {
+    /// The model in which every column's sum in every class has `smoothing` added; `None` if told to stop.
+    pub fn train(self, rows: &Csr<f32>, classes: &Classes, smoothing: f64, go_on: GoOn) -> Option<Linear> {
+        // Most terms are missing from most classes, and their logarithms are found once for all.
+        let with_log = |sum: f64| (sum, (sum + smoothing).ln());
         let mut totals = Vec::new();
         if self == Self::Complement || !classes.exclusive {
-            totals = classes.with_everything().sums(classes.count(), rows, f64::from);
+            let mut sums: Vec<f64> = zeros(rows.width());
+            rows.iter()
+                .for_each(|row| row.iter().for_each(|(column, value)| sums[column] += f64::from(value)));
+            totals.par_extend(sums.into_par_iter().map(with_log));
         }
-        let one = |class: usize| {
+        let (zero, total) = (with_log(0.0), totals.iter().map(|total| total.0).sum::<f64>());
+        Linear::of_parts(rows.width(), classes.count(), 1, |Range { start: class, .. }| {
             let (sums, members) = (classes.sums(class, rows, f64::from), classes.members[class].len());
-            let side = |sums: &[f64], members| self.side(sums, members, classes, smoothing);
-            if totals.is_empty() {
-                return side(&sums, members);
+            let (inside, mut weights, mut bias) = (sums.iter().sum::<f64>(), zeros(sums.len()), 0.0);
+            let side = |members, total| Side { bayes: self, members, total, smoothing, classes };
+            if self != Self::Complement || !classes.exclusive {
+                let own = sums.iter().map(|&sum| if sum == 0.0 { zero } else { with_log(sum) });
+                bias += side(members, inside).add(own, 1.0, &mut weights);
             }
-            let others = Vec::from_iter(totals.iter().zip(&sums).map(|(all, own)| (all - own).max(0.0)));
-            let (against, against_bias) = side(&others, classes.rows - members);
-            let (mut weights, bias) =
-                if classes.exclusive { (vec![0.0; sums.len()], 0.0) } else { side(&sums, members) };
-            weights.iter_mut().zip(against).for_each(|(weight, against)| *weight -= against);
-            (weights, bias - against_bias)
-        };
-        Linear::of_classes(&(0..classes.count()).into_par_iter().map(one).collect::<Vec<_>>())
+            if self == Self::Complement || !classes.exclusive {
+                let rest = |(&all, &own): (&(f64, f64), &f64)| {
+                    if own == 0.0 { all } else { with_log((all.0 - own).max(0.0)) }
+                };
+                let others = side(classes.rows - members, (total - inside).max(0.0));
+                bias -= others.add(totals.iter().zip(&sums).map(rest), -1.0, &mut weights);
+            }
+            go_on().then(|| Linear { weights, biases: vec![bias as f32] })
+        })
     }
+}
 
-    /// The log probability of a row, as weights and a bias, under some `members` with these `sums`.
-    fn side(self, sums: &[f64], members: usize, classes: &Classes, smoothing: f64) -> (Vec<f32>, f32) {
-        // Most terms are missing from most classes, and share one logarithm.
-        fn each<T: Copy>(sums: &[f64], of: impl Fn(f64) -> T) -> impl Iterator<Item = T> {
-            let of_zero = of(0.0);
-            sums.iter().map(move |&sum| if sum == 0.0 { of_zero } else { of(sum) })
-        }
-        let mut bias = if self == Self::Complement { 0.0 } else { classes.log_prior(members) };
-        let weights = if self == Self::Bernoulli {
-            let absent = |sum| members as f64 - sum + smoothing;
-            bias += each(sums, |sum| (absent(sum) / (members as f64 + 2.0 * smoothing)).ln()).sum::<f64>();
-            each(sums, |sum| ((sum + smoothing) / absent(sum)).ln() as f32).collect()
+/// The rows of a class, or those outside it.
+struct Side<'a> {
+    bayes: Bayes,
+    members: usize,
+    /// The sum of all their cells.
+    total: f64,
+    smoothing: f64,
+    classes: &'a Classes,
+}
+
+impl Side<'_> {
+    /// Adds a multiple of the weights that give the log probability of a row, and returns their bias. Each
+    /// column's sum comes with the logarithm of its smoothed value.
+    fn add(&self, sums: impl Iterator<Item = (f64, f64)>, times: f64, weights: &mut [f32]) -> f64 {
+        let Self { bayes, members, total, smoothing, classes } = *self;
+        let mut bias = if bayes == Bayes::Complement { 0.0 } else { classes.log_prior(members) };
+        if bayes == Bayes::Bernoulli {
+            let absent = |sum: f64| (members as f64 - sum + smoothing).ln();
+            let (from_all, whole) = (absent(0.0), absent(-smoothing));
+            for (weight, (sum, log)) in weights.iter_mut().zip(sums) {
+                let absent = if sum == 0.0 { from_all } else { absent(sum) };
+                *weight += (times * (log - absent)) as f32;
+                bias += absent - whole;
+            }
         } else {
-            let total = sums.iter().sum::<f64>() + smoothing * sums.len() as f64;
-            each(sums, |sum| ((sum + smoothing) / total).ln() as f32).collect()
-        };
-        (weights, bias as f32)
+            let whole = (total + smoothing * weights.len() as f64).ln();
+            weights
+                .iter_mut()
+                .zip(sums)
+                .for_each(|(weight, (_, log))| *weight += (times * (log - whole)) as f32);
+        }
+        bias
     }
 }
 
@@ -83,7 +111,11 @@ mod tests {
                 |rows: &[Vec<_>]| Csr::from_rows(6, rows.iter().map(|row| row.iter().copied().map(cell)));
             let scores = |exclusive| {
                 let classes = Classes::new(2, exclusive, [&[0][..], &[0], &[0], &[1]]);
-                bayes.train(&matrix(&rows), &classes, 1.0).scores(&matrix(std::slice::from_ref(&new))).values
+                bayes
+                    .train(&matrix(&rows), &classes, 1.0, &|| true)
+                    .unwrap()
+                    .scores(&matrix(std::slice::from_ref(&new)))
+                    .values
             };
             assert!(scores(true).iter().zip(expected).all(|(a, b)| (a - b.ln()).abs() < 1e-4), "{bayes:?}");
             assert!((scores(false)[0] - (expected[0] / expected[1]).ln()).abs() < 1e-4, "{bayes:?}");

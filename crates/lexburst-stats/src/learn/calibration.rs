@@ -5,9 +5,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Scores;
+use super::{Scores, best};
 
 const MOST_STEPS: usize = 100;
+/// The least and the greatest scale of a softmax.
+const SCALES: [f64; 2] = [1e-7, 2e4];
 
 /// Probabilities of classes that exclude one another, in proportion to `exp(scale * score)`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,16 +28,28 @@ impl Softmax {
             (1.0 - doubt) * f64::from(row[class as usize]) + doubt * mean
         };
         let wanted: f64 = scores.iter().zip(truth).map(target).sum();
-        // The expected score rises with the scale, and equals the targets' at the optimum.
-        let (mut low, mut high) = (-16.0, 10.0);
-        for _ in 0..16 {
-            let middle: f64 = (low + high) / 2.0;
-            let trial = Self { scale: middle.exp() };
-            let expected =
-                |row| trial.probabilities(row).iter().zip(row).map(|(p, &s)| p * f64::from(s)).sum::<f64>();
-            *(if scores.iter().map(expected).sum::<f64>() < wanted { &mut low } else { &mut high }) = middle;
+        // The expected score rises with the scale, at the rate of its variance, and equals the targets' at the
+        // optimum. Newton's steps are kept within what is known of that.
+        let (mut scale, [mut low, mut high]) = (1.0, SCALES);
+        for _ in 0..MOST_STEPS {
+            let (mut excess, mut slope) = (-wanted, 0.0);
+            for row in scores.iter() {
+                let (top, mut sums) = (row[best(row)], [0.0; 3]);
+                for below in row.iter().map(|&score| f64::from(score - top)) {
+                    let share = (scale * below).exp();
+                    sums = [sums[0] + share, sums[1] + share * below, sums[2] + share * below * below];
+                }
+                let mean = sums[1] / sums[0];
+                (excess, slope) = (excess + f64::from(top) + mean, slope + sums[2] / sums[0] - mean * mean);
+            }
+            *(if excess < 0.0 { &mut low } else { &mut high }) = scale;
+            let newtons = Some(scale - excess / slope).filter(|next| (low..=high).contains(next));
+            let before = std::mem::replace(&mut scale, newtons.unwrap_or((low * high).sqrt()));
+            if (scale / before - 1.0).abs() < 1e-3 {
+                break;
+            }
         }
-        Self { scale: f64::exp((low + high) / 2.0) }
+        Self { scale }
     }
 
     /// The probability of each class, from a row's scores.

@@ -1,6 +1,7 @@
 //! Which rows are in which class.
 
 use crate::sparse::Csr;
+use crate::vectors::zeros;
 
 /// The rows of each class. A class may have none.
 #[derive(Clone, Debug)]
@@ -47,9 +48,9 @@ impl Classes {
         rows: &Csr<T>,
         worth: impl Fn(T) -> f64,
     ) -> Vec<f64> {
-        let mut sums = vec![0.0; rows.width()];
-        for &row in &self.members[class] {
-            rows.row(row as usize).iter().for_each(|(column, value)| sums[column] += worth(value));
+        let mut sums = zeros(rows.width());
+        for row in rows.rows_at(&self.members[class]) {
+            row.iter().for_each(|(column, value)| sums[column] += worth(value));
         }
         sums
     }

@@ -1,7 +1,9 @@
 //! The Dirichlet compound multinomial: each document draws its own word probabilities from its class, so that
 //! a word once used is likelier to be used again (Madsen, Kauchak and Elkan, 2005).
 
-use rayon::prelude::*;
+use std::ops::Range;
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Classes, GoOn, Linear, Scores};
@@ -24,15 +26,18 @@ pub struct Dcm {
 impl Dcm {
     /// Fits each class at one step; `None` if told to stop. Every term is given `smoothing` more documents.
     pub fn train(counts: &Csr<u32>, classes: &Classes, smoothing: f64, go_on: GoOn) -> Option<Self> {
-        let one = |class: usize| {
+        let precisions = Vec::from_iter((0..classes.count()).map(|_| OnceLock::new()));
+        let logs = Linear::of_parts(counts.width(), classes.count(), 1, |Range { start: class, .. }| {
             let parameters = estimate(counts, classes, class, smoothing);
-            let logs = parameters.iter().map(|parameter| parameter.ln() as f32).collect();
+            precisions[class].get_or_init(|| parameters.iter().sum::<f64>());
+            let weights = parameters.iter().map(|parameter| parameter.ln() as f32).collect();
             let prior = classes.log_prior(classes.members[class].len()) as f32;
-            go_on().then(|| ((logs, prior), parameters.iter().sum::<f64>()))
-        };
-        let fits: Vec<_> = (0..classes.count()).into_par_iter().map(one).collect::<Option<_>>()?;
-        let (logs, precisions): (Vec<_>, _) = fits.into_iter().unzip();
-        Some(Self { logs: Linear::of_classes(&logs), precisions })
+            go_on().then(|| Linear { weights, biases: vec![prior] })
+        })?;
+        Some(Self {
+            logs,
+            precisions: precisions.into_iter().map(OnceLock::into_inner).collect::<Option<_>>()?,
+        })
     }
 
     /// The log probability of each row's words, in their order, and of the class.

@@ -1,9 +1,15 @@
 //! Models that score each class by a weighted sum, and their scores.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::sparse::{Csr, Row};
+
+/// While a model is put together from parts, so that what is being written stays in the cache.
+const CLASSES_IN_WAVE: usize = 32;
+const COLUMNS_IN_RUN: usize = 256;
 
 /// A score for each row and class; the higher, the likelier.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,13 +58,40 @@ pub struct Linear {
 }
 
 impl Linear {
-    /// The model from each class's weights and bias.
-    pub fn of_classes(classes: &[(Vec<f32>, f32)]) -> Self {
-        let width = classes.first().map_or(0, |(weights, _)| weights.len());
-        let weights = Scores::build(width, classes.len(), |column, weights| {
-            weights.iter_mut().zip(classes).for_each(|(weight, (own, _))| *weight = own[column])
-        });
-        Self { weights: weights.values, biases: classes.iter().map(|(_, bias)| *bias).collect() }
+    /// The model of `count` classes, of which `fit` makes so many `together`, on all cores. It may add classes
+    /// as padding, and stops the work by making none. Only a few parts are held beside the whole.
+    pub(super) fn of_parts(
+        width: usize,
+        count: usize,
+        together: usize,
+        fit: impl Fn(Range<usize>) -> Option<Self> + Sync,
+    ) -> Option<Self> {
+        let parts =
+            Vec::from_iter((0..count).step_by(together).map(|first| first..count.min(first + together)));
+        let mut whole = Self { weights: vec![0.0; width * count], biases: vec![0.0; count] };
+        for wave in
+            parts.chunks(CLASSES_IN_WAVE.div_ceil(together).next_multiple_of(rayon::current_num_threads()))
+        {
+            let fitted: Vec<Self> =
+                wave.par_iter().with_max_len(1).cloned().map(&fit).collect::<Option<_>>()?;
+            let runs = whole.weights.par_chunks_mut(COLUMNS_IN_RUN * count).enumerate();
+            runs.for_each(|(run, columns)| {
+                for (classes, part) in wave.iter().zip(&fitted) {
+                    let own = part.weights[run * COLUMNS_IN_RUN * part.biases.len()..]
+                        .chunks_exact(part.biases.len());
+                    for (all, own) in columns.chunks_exact_mut(count).zip(own) {
+                        match own {
+                            [only] => all[classes.start] = *only,
+                            _ => all[classes.clone()].copy_from_slice(&own[..classes.len()]),
+                        }
+                    }
+                }
+            });
+            for (classes, part) in wave.iter().zip(&fitted) {
+                whole.biases[classes.clone()].copy_from_slice(&part.biases[..classes.len()]);
+            }
+        }
+        Some(whole)
     }
 
     /// The weight of a column for each class.

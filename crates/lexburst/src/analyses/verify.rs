@@ -4,11 +4,12 @@ use lexburst_index::View;
 use lexburst_index::wording::counted;
 use lexburst_plot::{Axis, Colour, Figure, Layer, Panel};
 use lexburst_stats::fdr::q_values;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::authorship::{Doubts, Evaluation, Reading, Study, Verifier};
 use crate::options::{Authorship, Show, ViewOptions};
-use crate::{About, Analysis, Context, Needs, Outcome, Result, Table};
+use crate::{About, Analysis, Context, Error, Needs, Outcome, Result, Table};
 
 const MOST_AUTHORS_DRAWN: usize = 50;
 /// A test that catches a smaller share of false names than this is called weak.
@@ -79,6 +80,9 @@ impl Analysis for Verify {
     }
 
     fn needs(&self, _: &Context) -> Result<Needs<'_>> {
+        if self.authorship.evaluate && self.authorship.min_length != Authorship::USUAL_MIN_LENGTH {
+            return Err(Error::Usage("--evaluate scores every text, so --min-length has no effect".into()));
+        }
         self.authorship.needs(&self.show)
     }
 
@@ -108,7 +112,7 @@ impl Analysis for Verify {
                 is_unusual: p_value.is_some_and(|p_value| p_value <= self.authorship.alpha),
             }
         };
-        let claims = Vec::from_iter(rows.into_iter().zip(q_values).map(claim));
+        let claims: Vec<_> = rows.into_par_iter().zip(q_values).map(claim).collect();
         note_error_rates(study, &claims, &doubts);
         let table = Table::of(&claims)
             .text("doc", |claim| Some(labels(claim.document)))
@@ -145,7 +149,7 @@ fn leave_each_out(study: &Study) -> Result<Checked> {
     let mut texts = study.leave_out(|learner, documents| learner.fit().read(documents))?;
     texts.sort_by_key(|text| text.document);
     let verifier = Verifier::new(&texts, study.renormalises());
-    let tests = texts.iter().map(|text| test(study, &verifier, text, true)).collect();
+    let tests = texts.par_iter().map(|text| test(study, &verifier, text, true)).collect();
     Ok((documents, texts, tests))
 }
 

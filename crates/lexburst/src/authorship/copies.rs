@@ -24,7 +24,7 @@ pub(super) fn sketch(Passage { text, tokens }: &Passage) -> Vec<u64> {
 }
 
 fn lowest(hashes: impl Iterator<Item = u64>) -> Vec<u64> {
-    let mut kept = Vec::with_capacity(SKETCH_RUNS + 1);
+    let mut kept = Vec::with_capacity(hashes.size_hint().0.min(SKETCH_RUNS + 1));
     for hash in hashes {
         if kept.get(SKETCH_RUNS - 1).is_none_or(|&last| hash < last)
             && let Err(place) = kept.binary_search(&hash)

@@ -2,12 +2,16 @@
 
 use lexburst_index::wording::counted;
 use lexburst_plot::{Axis, Colour, Figure, Layer, Panel};
-use lexburst_stats::authorship::Trials;
+use lexburst_stats::authorship::{Trials, spread};
 use lexburst_stats::learn::Tallies;
+use rayon::prelude::*;
 
 use super::{Reading, Study, Verifier};
 use crate::labels::measures_table;
 use crate::{Error, Outcome, Result};
+
+/// More would not show in the figure.
+const MOST_CORNERS: usize = 10_000;
 
 /// How texts fared against their own authors and against all the others.
 pub(crate) struct Evaluation {
@@ -43,7 +47,7 @@ impl Doubts {
     /// For texts that were each left out in turn, and so calibrate one another.
     pub fn among(study: &Study, texts: &[Reading]) -> Vec<Self> {
         let verifier = Verifier::new(texts, study.renormalises());
-        texts.iter().map(|text| Self::of(study, &verifier, text, true)).collect()
+        texts.par_iter().map(|text| Self::of(study, &verifier, text, true)).collect()
     }
 }
 
@@ -102,10 +106,12 @@ impl Evaluation {
     fn draw(&self) -> Figure {
         let percent = |[accepts, rejects]: [f64; 2]| (100.0 * accepts, 100.0 * rejects);
         let equal = percent([self.trials.equal_error_rate(); 2]);
+        let corners = self.trials.curve();
+        let curve = spread(&corners, MOST_CORNERS).into_iter();
         let axis = |title| Axis::sqrt(title).min(0.0).max(100.0);
         let panel = Panel::new(axis("False claims accepted (%)"), axis("True claims rejected (%)"))
             .layer(Layer::diagonal().colour(Colour::Grey))
-            .layer(Layer::line(self.trials.curve().into_iter().map(percent)).colour(Colour::Blue))
+            .layer(Layer::line(curve.map(percent)).colour(Colour::Blue))
             .layer(
                 Layer::markers([equal])
                     .colour(Colour::Red)

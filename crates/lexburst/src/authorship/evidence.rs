@@ -3,15 +3,18 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use lexburst_index::wording::thousands;
 use rayon::prelude::*;
 
-use super::Reading;
 use super::features::{Features, GAP_PARAMETERS};
 use super::kinds::Kind;
 use super::learner::Fitted;
 use super::texts::Piece;
-use crate::Result;
+use super::{Reading, Study};
+use crate::{Error, Result};
 
+/// Each text is set against all the known words, and more of both than this would take hours.
+const MOST_TEXTS_TIMES_WORDS: u64 = 100_000_000_000;
 /// How many words an example has on either side of its feature.
 const CONTEXT_WORDS: u32 = 4;
 
@@ -63,6 +66,21 @@ fn uses<'a>(
     found
 }
 
+impl Study<'_> {
+    /// Refuses to explain more texts than can be done in some minutes.
+    pub fn check_explicable(&self) -> Result<()> {
+        let words: u64 = self.sample(&self.known).iter().map(|piece| u64::from(piece.words)).sum();
+        let [texts, most] = [self.rest.len() as u64, MOST_TEXTS_TIMES_WORDS / words];
+        if texts <= most {
+            return Ok(());
+        }
+        let [texts, most, words] = [texts, most, words].map(thousands);
+        Err(Error::Unsuitable(format!(
+            "beside {words} known words, --explain takes at most {most} texts, and {texts} are in question; choose some with --where"
+        )))
+    }
+}
+
 impl Fitted<'_> {
     /// At most `most` clues for each of `texts`, the weightiest first.
     pub fn clues(&self, texts: &[Reading], most: usize) -> Result<Vec<Clue>> {
@@ -82,11 +100,10 @@ impl Fitted<'_> {
         let wanted =
             foldhash::HashSet::from_iter(evidence.iter().flatten().map(|(column, _)| column / parameters));
         let is_wanted = |feature| wanted.contains(&feature);
-        let of_author = |author: usize| {
-            let own = learner.pieces.iter().filter(|piece| study.author(piece.document) == Some(author));
-            uses(features, own.copied(), is_wanted)
-        };
-        let of_authors: Vec<_> = (0..study.authors()).into_par_iter().map(of_author).collect();
+        let of_author =
+            |rows: Vec<u32>| uses(features, rows.iter().map(|&row| learner.pieces[row as usize]), is_wanted);
+        let of_authors: Vec<_> =
+            learner.known.members(&learner.known.all()).into_par_iter().map(of_author).collect();
 
         let of_text = |(place, (text, evidence)): (usize, (&Reading, Evidence))| {
             let (own, [first, second]) =

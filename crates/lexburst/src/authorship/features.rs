@@ -17,6 +17,8 @@ use super::texts::{Piece, Symbol};
 const FRAME_SYMBOLS: usize = 300;
 const SEQUENCE_SYMBOLS: usize = 1_500;
 const PROFILE_FEATURES: usize = 20_000;
+/// In each block of the linear model of a vast text.
+const VAST_FEATURES: usize = 300_000;
 
 /// The blocks of the linear model, each with its share of a row's squared length.
 const LINEAR_BLOCKS: [(&[Kind], f32); 4] =
@@ -89,14 +91,16 @@ impl Block {
             });
         }
         if let Keep::Frequent(most) | Keep::Widespread(most) = keep {
-            let mut kept = Vec::from_iter(numbers.into_iter().filter(|&(_, n)| tallies[n as usize][1] > 1));
-            kept.sort_unstable_by_key(|&(_, n)| {
+            let ranked = |(key, n): (u64, u32)| {
                 let [uses, holders, _] = tallies[n as usize];
-                (Reverse(if matches!(keep, Keep::Frequent(_)) { uses } else { holders }), Reverse(uses), n)
-            });
+                let merit = if matches!(keep, Keep::Frequent(_)) { uses } else { holders };
+                (holders > 1).then_some((Reverse([merit, uses]), n, key))
+            };
+            let mut kept = Vec::from_iter(numbers.into_iter().filter_map(ranked));
+            kept.sort_unstable();
             kept.truncate(most);
-            numbers = kept.iter().map(|&(key, _)| key).zip(0..).collect();
-            tallies = kept.iter().map(|&(_, n)| tallies[n as usize]).collect();
+            numbers = kept.iter().map(|&(.., key)| key).zip(0..).collect();
+            tallies = kept.iter().map(|&(_, n, _)| tallies[n as usize]).collect();
         }
         Self { kinds, numbers, columns: 0..0, holders: tallies.iter().map(|tally| tally[1]).collect() }
     }
@@ -143,9 +147,10 @@ impl<'a> Features<'a> {
         Self { finder, blocks, values }
     }
 
-    /// For the linear model.
-    pub fn linear(vocabulary: &'a Vocabulary, pieces: &[&Piece]) -> Self {
-        let blocks = LINEAR_BLOCKS.map(|(kinds, _)| (kinds, Keep::All));
+    /// For the linear model. Where the text `is_vast`, most features are too rare to be worth their memory.
+    pub fn linear(vocabulary: &'a Vocabulary, pieces: &[&Piece], is_vast: bool) -> Self {
+        let keep = if is_vast { Keep::Widespread(VAST_FEATURES) } else { Keep::All };
+        let blocks = LINEAR_BLOCKS.map(|(kinds, _)| (kinds, keep));
         let features = Self::new(vocabulary, pieces, &blocks, FRAME_SYMBOLS, Values::Rates);
         let total = pieces.len() as f32;
         // From a few texts only a rare or repeated feature says much; from many, the model learns the

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lexburst_stats::authorship::{
-    Centroids, Delta, Distance, Known, Method, Model, Profiling, Ridge, Setting, Standard,
+    Centroids, Delta, Distance, Known, Method, Model, Profiling, Ridge, Setting, Standard, spread,
 };
 use lexburst_stats::learn::Scores;
 use lexburst_stats::sparse::Csr;
@@ -20,7 +20,10 @@ const GAP_WORDS: u32 = 50;
 const LEAST_PENALTY: f32 = 0.1;
 /// With more known pieces than this, a few folds are enough.
 pub(super) const MANY_PIECES: usize = 1_500;
-/// About how many pieces are turned into rows at a time.
+/// With more than this, the linear model is found by descent, and a sample of one fold is enough to calibrate it.
+const VERY_MANY_PIECES: usize = 6_000;
+const ENOUGH_HELD_OUT: usize = 2_000;
+/// At least so many pieces are turned into rows at a time.
 const BATCH: usize = 2_560;
 
 pub(crate) struct Learner<'a> {
@@ -49,6 +52,9 @@ pub(crate) struct Fitted<'a> {
     pub(super) known_words: Arc<[u64]>,
 }
 
+/// The known pieces that are learnt from, and those that are held out.
+type Split = (Vec<u32>, Vec<u32>);
+
 /// The known pieces of each fold, as scored by a model of the other folds.
 pub(crate) struct HeldOut<'a>(Vec<(Fitted<'a>, Vec<u32>, Scores)>);
 
@@ -60,9 +66,10 @@ impl<'a> Learner<'a> {
         let (known, go_on) = (study.known_of(&pieces), || study.context.progress.advance(0));
         let basis = if reference.is_empty() { &pieces } else { &reference };
         let words = |default| options.words.unwrap_or(default) as usize;
+        let is_vast = pieces.len() > VERY_MANY_PIECES;
         let (features, outline) = rayon::join(
             || match options.method {
-                StyleMethod::Linear => Features::linear(vocabulary, basis),
+                StyleMethod::Linear => Features::linear(vocabulary, basis, is_vast),
                 StyleMethod::Burrows | StyleMethod::Cosine => {
                     Features::frequent_terms(vocabulary, basis, words(DELTA_WORDS))
                 }
@@ -84,7 +91,7 @@ impl<'a> Learner<'a> {
         let method: Box<dyn Method> = match options.method {
             StyleMethod::Linear => {
                 let penalty = penalty(pieces.len(), features.blocks[0].columns.len());
-                Box::new(Ridge::new(rows, known.clone(), penalty, solved_together(pieces.len())))
+                Box::new(Ridge::new(rows, known.clone(), penalty, !is_vast))
             }
             StyleMethod::Burrows => delta(rows, Distance::Burrows),
             StyleMethod::Cosine | StyleMethod::Gaps => delta(rows, Distance::Cosine),
@@ -140,14 +147,37 @@ impl<'a> Learner<'a> {
         let folds =
             self.known.folds(told.map_or(by_default, |folds| folds as usize), self.study.context.seed);
         let splits = (0..folds.count).map(|fold| folds.split(fold));
-        let splits = Vec::from_iter(splits.filter(|(chosen, _)| self.known.has_rivals(chosen)));
-        let score = |(chosen, held): (Vec<u32>, Vec<u32>)| {
+        let splits = splits.filter(|(chosen, _)| self.known.has_rivals(chosen));
+        let splits = if told.is_none() && self.pieces.len() > VERY_MANY_PIECES {
+            self.enough_of(splits)
+        } else {
+            splits.collect()
+        };
+        let score = |(chosen, held): Split| {
             self.study.context.progress.step(0)?;
             let fitted = self.fit_to(&chosen);
             let scores = fitted.model.scores(&self.method.rows().select_rows(&held));
             Ok((fitted, held, scores))
         };
         splits.into_par_iter().map(score).collect::<Result<_>>().map(HeldOut)
+    }
+
+    /// The first folds, until they hold out enough texts whose authors are left something.
+    fn enough_of(&self, splits: impl Iterator<Item = Split>) -> Vec<Split> {
+        let (mut kept, mut texts) = (Vec::new(), 0);
+        for (chosen, mut held) in splits {
+            let counts = self.known.counts(&chosen);
+            held.retain(|&row| counts[self.known.author_of[row as usize] as usize] > 0);
+            let document = |&row: &u32| self.pieces[row as usize].document;
+            let held =
+                spread(&Vec::from_iter(held.chunk_by(|a, b| document(a) == document(b))), VERY_MANY_PIECES);
+            texts += held.len();
+            kept.extend((!held.is_empty()).then(|| (chosen, held.concat())));
+            if texts >= ENOUGH_HELD_OUT {
+                break;
+            }
+        }
+        kept
     }
 
     fn fit_to(&self, chosen: &[u32]) -> Fitted<'_> {
@@ -164,17 +194,10 @@ impl<'a> Learner<'a> {
     }
 }
 
-/// The most of so many pieces in one system of equations, whose cost is their cube. The products of every
-/// system are kept, so the systems shrink once those would take a gigabyte.
-fn solved_together(pieces: usize) -> usize {
-    const MOST_PRODUCTS: usize = 216_000_000;
-    (MOST_PRODUCTS / pieces.max(1)).clamp(1_000, 6_000)
-}
-
 /// The ridge's penalty, which rises where there are few distinct words and marks for the pieces. A light one
 /// would then leave large residuals, and the shift for unequal authors would give every text to the smallest.
 fn penalty(pieces: usize, symbols: usize) -> f32 {
-    let crowding = pieces.min(solved_together(pieces)) as f32 / symbols.max(1) as f32;
+    let crowding = pieces as f32 / symbols.max(1) as f32;
     (crowding * crowding.min(1.0)).max(LEAST_PENALTY)
 }
 
@@ -190,17 +213,26 @@ impl Fitted<'_> {
     /// A reading of each of `documents` that has any words, in their order.
     pub fn read(&self, documents: &[u32]) -> Result<Vec<Reading>> {
         let Learner { study, features, outline, .. } = self.learner;
-        let pieces = Vec::from_iter(documents.iter().flat_map(|&document| study.pieces(document)));
-        let (mut scores, mut outlines) = (Vec::new(), Vec::new());
-        for batch in pieces.chunks(BATCH) {
-            scores.extend(self.model.scores(&features.rows(batch, false)).values);
-            outlines.push(outline.features.rows(batch, false));
-            study.context.progress.step(batch.len() as u64)?;
+        // Each batch costs a pass over the known pieces, so it grows with them.
+        let (batch, mut readings, mut pieces) =
+            (BATCH.max(self.learner.pieces.len() / 2), Vec::new(), Vec::new());
+        for (count, &document) in (1..).zip(documents) {
+            pieces.extend(study.pieces(document));
+            if pieces.len() < batch && count < documents.len() {
+                continue;
+            }
+            let (mut scores, outlines) = (Vec::new(), outline.features.rows(&pieces, false));
+            // A long document may make a batch too large.
+            for some in pieces.chunks(2 * batch) {
+                scores.extend(self.model.scores(&features.rows(some, false)).values);
+                study.context.progress.step(some.len() as u64)?;
+            }
+            let rows = pieces.drain(..).zip(scores.chunks(self.known_words.len())).zip(outlines.iter());
+            let scored =
+                Vec::from_iter(rows.map(|((piece, scores), outline)| Scored { piece, scores, outline }));
+            readings.par_extend(scored.par_chunk_by(is_same_document).map(|text| self.reading(text)));
         }
-        let rows =
-            pieces.iter().zip(scores.chunks(self.known_words.len())).zip(outlines.iter().flat_map(Csr::iter));
-        let scored = Vec::from_iter(rows.map(|((piece, scores), outline)| Scored { piece, scores, outline }));
-        Ok(scored.par_chunk_by(is_same_document).map(|text| self.reading(text)).collect())
+        Ok(readings)
     }
 
     fn reading(&self, text: &[Scored]) -> Reading {
@@ -208,8 +240,9 @@ impl Fitted<'_> {
             |author: usize| text.iter().map(|piece| piece.scores[author]).sum::<f32>() / text.len() as f32;
         let mut scores = Vec::from_iter((0..self.known_words.len()).map(mean));
         let mut ranked = Vec::from_iter((0..scores.len()).filter(|&author| self.known_words[author] > 0));
-        ranked.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-        let (leaders, lowest) = ([ranked[0], ranked[1]], scores[ranked[ranked.len() - 1]]);
+        ranked.select_nth_unstable_by(1, |&a, &b| scores[b].total_cmp(&scores[a]).then(a.cmp(&b)));
+        let leaders = [ranked[0], ranked[1]];
+        let lowest = ranked.iter().map(|&author| scores[author]).fold(f32::INFINITY, f32::min);
         scores
             .iter_mut()
             .zip(&*self.known_words)

@@ -11,6 +11,7 @@ mod features;
 mod kinds;
 mod learner;
 mod reading;
+mod sample;
 mod study;
 mod syntax;
 mod texts;

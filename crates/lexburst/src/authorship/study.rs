@@ -3,22 +3,22 @@
 use std::collections::{BTreeMap, HashSet};
 
 use lexburst_index::View;
-use lexburst_index::wording::{counted, listed, thousands};
-use lexburst_stats::authorship::{Known, spread};
+use lexburst_index::wording::{counted, listed};
+use lexburst_stats::authorship::Known;
 use rayon::prelude::*;
 
 use super::copies::{Repeat, repeats};
 use super::features::Family;
 use super::learner::{Fitted, MANY_PIECES};
 use super::syntax::Parser;
-use super::texts::{self, Extras, Piece};
-use super::{Learner, Reading};
+use super::texts::{self, Extras, PIECE_WORDS, Piece};
+use super::{Learner, Reading, sample};
 use crate::labels::{Labels, Split};
 use crate::options::{Authorship, Renormalise, StyleMethod};
 use crate::{Context, Error, Result};
 
-/// More of one book says little more of its author, and would outweigh their other books.
-const MOST_KNOWN_WORDS: u64 = 50_000;
+/// The score of a piece for an author is held, and then that of its claim.
+const BYTES_A_SCORE: u64 = 8;
 const RENORMALISED_FROM: usize = 6;
 
 pub(crate) struct Study<'a> {
@@ -66,6 +66,10 @@ impl<'a> Study<'a> {
                 labels.field
             )));
         }
+        let pieces = (own.len() as u64).max(view.subset(&own).tokens() / u64::from(PIECE_WORDS));
+        let parts =
+            format!("the scores of {} for {}", counted(own.len(), "text"), counted(classes.len(), "author"));
+        context.afford(pieces * classes.len() as u64 * BYTES_A_SCORE, &parts, "use `classify`")?;
         let (families, parser) = families(view, &known, options, context)?;
         let extras = Extras { sentences: families.contains(&Family::Lexical), syntax: parser.as_ref() };
         let (pieces, units) = (texts::read(view, extras, context)?, view.units()?.of_document);
@@ -182,14 +186,12 @@ impl<'a> Study<'a> {
         &self.pieces[document as usize]
     }
 
-    /// The pieces of `documents` to learn from: all of a short source, and an even sample of a long one.
+    /// The pieces of `documents` to learn from.
     pub(super) fn sample(&self, documents: &[u32]) -> Vec<&Piece> {
-        let of_source = |documents: &[u32]| {
-            let pieces = Vec::from_iter(documents.iter().flat_map(|&document| self.pieces(document)));
-            let words: u64 = pieces.iter().map(|piece| u64::from(piece.words)).sum();
-            spread(&pieces, (pieces.len() as u64 * MOST_KNOWN_WORDS).div_ceil(words.max(1)) as usize)
-        };
-        documents.chunk_by(|&a, &b| self.view.source(a) == self.view.source(b)).flat_map(of_source).collect()
+        let sources = documents.chunk_by(|&a, &b| self.view.source(a) == self.view.source(b));
+        let of_source = |own: &[u32]| sample::of_source(own.iter().flat_map(|&n| self.pieces(n)).collect());
+        let author = |piece: &Piece| self.author(piece.document).unwrap_or(self.authors());
+        sample::of_authors(sources.flat_map(of_source).collect(), author, self.authors() + 1)
     }
 
     pub(super) fn known_of(&self, pieces: &[&Piece]) -> Known {
@@ -206,9 +208,7 @@ impl<'a> Study<'a> {
         let unit = |&document: &u32| self.units[document as usize];
         let pieces: usize = self.known.iter().map(|&document| self.pieces(document).len()).sum();
         if self.sample(&self.known).len() < pieces {
-            let most = thousands(MOST_KNOWN_WORDS);
-            self.context
-                .note(format!("a long known text is learnt from {most} of its words, spread through it"));
+            self.context.note(sample::note(&self.sample(&self.known)));
         }
         let mut units_of = BTreeMap::<_, HashSet<u32>>::new();
         self.known.iter().for_each(|document| {

@@ -11,7 +11,7 @@ use super::syntax::{Parser, Tagged};
 use crate::{Context, Result};
 
 /// About how many words a piece of a long document has.
-const PIECE_WORDS: u32 = 1_000;
+pub(super) const PIECE_WORDS: u32 = 1_000;
 
 /// A term with its capitals, or a punctuation mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -81,6 +81,7 @@ fn push_marks(between: &str, symbols: &mut Vec<Symbol>) {
 }
 
 /// A short document, or a stretch of a long one.
+#[cfg_attr(test, derive(Default))]
 pub(super) struct Piece {
     pub document: u32,
     /// How many of the document's words come before it.

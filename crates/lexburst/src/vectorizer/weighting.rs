@@ -2,7 +2,7 @@
 
 use lexburst_index::View;
 use lexburst_stats::gap::{GapFit, Prior};
-use lexburst_stats::sparse::Csr;
+use lexburst_stats::sparse::{Csr, Row};
 use lexburst_stats::weights::{Idf, Norm, Scheme, Tf, Weights};
 use serde::Serialize;
 
@@ -147,19 +147,19 @@ impl Columns {
         documents: &[u32],
         least: impl Fn(u32) -> u32,
     ) -> Vec<u32> {
-        let mut tallies = vec![(0u32, 0u64); counts.width()];
-        for (term, count) in documents.iter().flat_map(|&document| counts.row(document as usize).iter()) {
-            tallies[term] = (tallies[term].0 + 1, tallies[term].1 + u64::from(count));
-        }
+        let cells = || counts.rows_at(documents).flat_map(Row::iter);
+        let mut holders = vec![0u32; counts.width()];
+        cells().for_each(|(term, _)| holders[term] += 1);
         let most = self.max_share.map_or(u32::MAX, |share| (share * documents.len() as f64 + 1e-9) as u32);
         let is_allowed = |&term: &u32| {
-            (self.min_docs.unwrap_or_else(|| least(term)).max(1)..=most).contains(&tallies[term as usize].0)
+            let holders = holders[term as usize];
+            (1..=most).contains(&holders) && holders >= self.min_docs.unwrap_or_else(|| least(term))
         };
         let mut terms = Vec::from_iter((0..counts.width() as u32).filter(is_allowed));
         if let Some(wanted) = self.max_terms.filter(|&wanted| wanted < terms.len()) {
-            terms.select_nth_unstable_by_key(wanted, |&term| {
-                (std::cmp::Reverse(tallies[term as usize].1), term)
-            });
+            let mut uses = vec![0u64; counts.width()];
+            cells().for_each(|(term, count)| uses[term] += u64::from(count));
+            terms.select_nth_unstable_by_key(wanted, |&term| (std::cmp::Reverse(uses[term as usize]), term));
             terms.truncate(wanted);
             terms.sort_unstable();
         }

@@ -23,11 +23,11 @@ pub struct Attribute {
     pub authorship: Authorship,
 
     /// List the features that speak most for each text's likeliest author against the runner-up
-    #[arg(long, conflicts_with = "evaluate")]
+    #[arg(long, conflicts_with_all = ["evaluate", "alpha", "min_length"])]
     pub explain: bool,
 
     /// With --explain, list N features for each text [default: 10]
-    #[arg(long, value_name = "N", requires = "explain")]
+    #[arg(long, value_name = "N", requires = "explain", conflicts_with_all = ["evaluate", "alpha", "min_length"])]
     pub top: Option<usize>,
 
     /// Which fields are added.
@@ -128,9 +128,16 @@ impl Analysis for Attribute {
         if self.authorship.evaluate && self.authorship.train.is_empty() {
             return cross_validate(study);
         }
+        if self.explain {
+            study.check_explicable()?;
+        }
         let learner = study.learn()?;
-        let (fitted, held_out) = (learner.fit(), learner.hold_out()?);
-        let texts = study.read_rest(&fitted)?;
+        let read = || {
+            let fitted = learner.fit();
+            study.read_rest(&fitted).map(|texts| (fitted, texts))
+        };
+        let (read, held_out) = rayon::join(read, || learner.hold_out());
+        let ((fitted, texts), held_out) = (read?, held_out?);
         let answers = held_out.judge(&texts, Attributor::new, Answer::new);
         note_accuracy(&held_out.readings(usize::MAX), context);
         if self.authorship.evaluate {

@@ -9,16 +9,23 @@ use lexburst_stats::weights::Norm;
 use super::scorer::{Documents, Scorer};
 use super::{Learning, Method, gaps};
 use crate::labels::Labels;
+use crate::vectorizer::Columns;
 use crate::{Context, Error, Result, matrix};
 
 /// The most weights that a model may have, unless the memory budget allows more.
 const MOST_WEIGHTS: u64 = 1 << 28;
+/// Unless `--max-terms` says otherwise, the rarest terms are left out rather than make more weights than this,
+const USUAL_MOST_WEIGHTS: usize = 1 << 26;
+/// so long as this many terms are left.
+const FEWEST_TERMS: usize = 20_000;
+/// Learning more documents times classes than this would take hours.
+const MOST_LESSONS: u64 = 5_000_000_000;
 /// While a model is being learnt.
 const BYTES_A_WEIGHT: u64 = 12;
 /// In the combined method. N-grams are rarer than words and as many, so at full weight they drown them.
 const PHRASE_WEIGHT: f64 = 0.5;
-/// A closer fit of the combined method's SVM takes half as long again, and predicts no better.
-const COMBINED_TOLERANCE: f32 = 0.2;
+/// A closer fit of an SVM that is blended takes longer, and predicts no better.
+const COMBINED_TOLERANCE: f32 = 0.08;
 
 /// A labelled corpus, and how to learn from any part of it.
 pub(super) struct Learner<'a> {
@@ -73,6 +80,13 @@ impl<'a> Learner<'a> {
                     names[only as usize]
                 )
             }
+            _ if documents.len() as u64 * classes.len() as u64 > MOST_LESSONS => {
+                let [documents, classes] = [documents.len(), classes.len()].map(|n| thousands(n as u64));
+                format!(
+                    "{documents} documents times {classes} classes is over the limit of {}; check --label, or learn from fewer",
+                    thousands(MOST_LESSONS)
+                )
+            }
             _ => return Ok(classes),
         };
         Err(Error::Unsuitable(cause))
@@ -91,7 +105,7 @@ impl<'a> Learner<'a> {
     /// What folds must spread and what they must keep together. Strata are numbered as they are met, so that
     /// other documents have no say in them.
     pub fn strata_and_units(&self, documents: &[u32]) -> (Vec<u32>, Vec<u32>) {
-        let mut strata = std::collections::HashMap::new();
+        let mut strata = foldhash::HashMap::default();
         let of_document = |&document: &u32| {
             let next = strata.len() as u32;
             let first =
@@ -101,11 +115,26 @@ impl<'a> Learner<'a> {
         documents.iter().map(of_document).unzip()
     }
 
-    /// The terms of some documents that the options allow.
-    pub fn terms_of(&self, documents: &[u32]) -> Vec<u32> {
+    /// Whether a model of so many classes is small enough to be learnt beside another.
+    pub fn is_small(&self, classes: usize) -> bool {
+        self.counts.width() * classes <= USUAL_MOST_WEIGHTS
+    }
+
+    /// The most terms for so many classes, unless the user has set a number.
+    pub fn most_terms(&self, classes: usize) -> Option<usize> {
+        self.learning.columns.max_terms.is_none().then_some((USUAL_MOST_WEIGHTS / classes).max(FEWEST_TERMS))
+    }
+
+    /// The terms of some documents that the options allow, for a model of so many classes.
+    pub fn terms_of(&self, documents: &[u32], classes: usize) -> Vec<u32> {
         let least = self.learning.method().least_docs_of_phrase();
         let least = |term| if least > 1 && self.is_phrase(term) { least } else { 1 };
-        self.learning.columns.choose(&self.counts, documents, least)
+        let columns = self.learning.columns;
+        Columns { max_terms: self.most_terms(classes).or(columns.max_terms), ..columns }.choose(
+            &self.counts,
+            documents,
+            least,
+        )
     }
 
     fn is_phrase(&self, term: u32) -> bool {
@@ -146,16 +175,16 @@ impl<'a> Learner<'a> {
                     phrases.for_each(|(factor, _)| *factor *= PHRASE_WEIGHT);
                 }
                 let rows = weights.apply(&documents.counts);
-                if method == Method::Combined && classes.exclusive {
-                    second = Some(Bayes::Complement.train(&rows, classes, smoothing));
-                }
                 let mut svm = Svm { cost: learning.cost() as f32, seed: context.seed, ..Svm::default() };
-                if method == Method::Combined {
+                if method == Method::Combined && classes.exclusive {
+                    second = Some(
+                        Bayes::Complement.train(&rows, classes, smoothing, &go_on).ok_or(Error::CANCELLED)?,
+                    );
                     svm.tolerance = COMBINED_TOLERANCE;
                 }
                 let linear = match method.bayes() {
-                    Some(bayes) => Some(bayes.train(&rows, classes, smoothing)),
-                    None => svm.train(&rows, classes.count(), |row, class| classes.has(row, class), &go_on),
+                    Some(bayes) => bayes.train(&rows, classes, smoothing, &go_on),
+                    None => svm.train(&rows, classes, &go_on),
                 };
                 Scorer::Linear(weights, linear.ok_or(Error::CANCELLED)?)
             }

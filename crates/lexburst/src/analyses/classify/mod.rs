@@ -110,14 +110,13 @@ impl Classify {
         saved.recipe.check(view)?;
         let field = self.label.as_ref().unwrap_or(&saved.field);
         let labels = self.wants_truth(context).then(|| Labels::new(view, field)).transpose()?;
-        let mut predictions = Predictions::new(labels.as_ref(), &saved.model.classes);
+        let mut predictions = Predictions::new(labels.as_ref(), &saved.model.classes, self.every_class);
         let (counts, all) = (matrix::counts(view, context)?, Vec::from_iter(0..view.documents()));
         let places = crate::recipe::places_among(&saved.terms, view);
-        predictions.add(
-            &saved.model,
-            &scorer::Documents::new(view, &counts, &all, places, saved.terms.len()),
-            context,
-        )?;
+        let read = |numbers: &[u32]| {
+            scorer::Documents::new(view, &counts, numbers, places.clone(), saved.terms.len())
+        };
+        predictions.add(&saved.model, &all, read, context)?;
         predictions.finish(self.wants_truth(context), context);
         let figure = context.figure(|| figure::draw(&predictions))?;
         Ok(Outcome { figure, ..self.table(&predictions, view)? })
@@ -144,9 +143,9 @@ impl Classify {
         }
         let trained =
             (predicts_rest || saves || self.explain).then(|| Model::train(&learner, &train)).transpose()?;
-        let mut predicted = Predictions::new(Some(labels), &[]);
+        let mut predicted = Predictions::new(Some(labels), &[], self.every_class);
         if let Some(trained) = trained.as_ref().filter(|_| predicts_rest) {
-            predicted.add(&trained.model, &learner.documents(&rest, &trained.terms), context)?;
+            predicted.add(&trained.model, &rest, |some| learner.documents(some, &trained.terms), context)?;
             predicted.finish(!cross_validates && self.wants_truth(context), context);
             if rest.is_empty() && !self.explain {
                 context.note("every document was learnt from, so none is left to predict");
@@ -202,14 +201,19 @@ impl Classify {
                 "cross-validation needs two units or more; see --unit and --segment".into(),
             ));
         }
-        let mut predictions = Predictions::new(Some(learner.labels), &[]);
+        let mut predictions = Predictions::new(Some(learner.labels), &[], self.every_class);
         for fold in 0..folds.count {
             let (learnt, held) = learner::split(&folds, fold, documents);
             let trained = Model::train(learner, &learnt).map_err(|error| match error {
                 Error::Unsuitable(cause) => Error::Unsuitable(format!("with one fold held out, {cause}")),
                 other => other,
             })?;
-            predictions.add(&trained.model, &learner.documents(&held, &trained.terms), learner.context)?;
+            predictions.add(
+                &trained.model,
+                &held,
+                |some| learner.documents(some, &trained.terms),
+                learner.context,
+            )?;
         }
         let folds = folds.count;
         learner.context.note(format!(

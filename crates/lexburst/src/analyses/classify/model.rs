@@ -3,6 +3,8 @@
 
 use std::collections::HashSet;
 
+use lexburst_index::wording::thousands;
+use lexburst_stats::authorship::spread;
 use lexburst_stats::learn::{Blend, Classes, Folds, Odds, Scores, Tallies, best};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -15,6 +17,10 @@ use crate::Result;
 const FOLDS: usize = 5;
 /// No further fold is held out once this many documents have been.
 const ENOUGH_HELD_OUT: usize = 1500;
+/// Of a larger fold only a sample is scored, which gives this many scores. Each class of a list needs its own.
+const ENOUGH_SCORES: [usize; 2] = [1 << 18, 1 << 22];
+/// The model that predicts them learns from a sample of about this many tokens at most, which errs towards doubt.
+const ENOUGH_TOKENS: u64 = 16_000_000;
 /// With fewer held-out documents than this, the user is told not to trust the probabilities.
 const FEW_HELD_OUT: usize = 20;
 
@@ -53,23 +59,47 @@ struct Trial {
 
 impl Model {
     pub fn train(learner: &Learner, documents: &[u32]) -> Result<Trained> {
-        let (labels, terms) = (learner.classes_among(documents)?, learner.terms_of(documents));
+        let labels = learner.classes_among(documents)?;
+        let terms = learner.terms_of(documents, labels.len());
         if terms.is_empty() {
             return Err(learner.learning.columns.none_chosen());
+        } else if learner.most_terms(labels.len()) == Some(terms.len()) {
+            let [classes, terms] = [labels.len(), terms.len()].map(|n| thousands(n as u64));
+            learner.context.note(format!(
+                "for {classes} classes, only the commonest {terms} terms were used; --max-terms sets another number"
+            ));
         }
-        let (sizes, candidates) = sizes(learner.learning, terms.len());
-        let trials = validate(learner, documents, &labels, (&sizes, candidates))?;
-        // Of equals the last is taken, which has the fewest terms.
-        let chosen = trials.into_iter().enumerate().max_by(|a, b| a.1.success.total_cmp(&b.1.success));
-        let (chosen, Trial { blend, odds, .. }) = chosen.expect("there is a candidate");
-
         learner.context.progress.begin("Learning", None);
-        let (steps, mut last) = (&sizes[..=sizes.len() - candidates + chosen], None);
-        descend(learner, (documents, &learner.members(documents, &labels)), terms, (steps, 1), |fitted| {
-            last = Some(fitted);
-            Ok(())
-        })?;
-        let Fitted { terms, mut scorer, second } = last.expect("the last step is fitted");
+        let (sizes, candidates) = sizes(learner.learning, terms.len());
+        let choose = || -> Result<_> {
+            let trials = validate(learner, documents, &labels, (&sizes, candidates))?;
+            // Of equals the last is taken, which has the fewest terms.
+            let chosen = trials.into_iter().enumerate().max_by(|a, b| a.1.success.total_cmp(&b.1.success));
+            Ok(chosen.expect("there is a candidate"))
+        };
+        let fit = |chosen: usize| -> Result<_> {
+            let (steps, mut last) = (&sizes[..=sizes.len() - candidates + chosen], None);
+            descend(
+                learner,
+                (documents, &learner.members(documents, &labels)),
+                terms,
+                (steps, 1),
+                |fitted| {
+                    last = Some(fitted);
+                    Ok(())
+                },
+            )?;
+            Ok(last.expect("the last step is fitted"))
+        };
+        let ((_, Trial { blend, odds, .. }), Fitted { terms, mut scorer, second }) =
+            if candidates == 1 && learner.is_small(labels.len()) {
+                let (chosen, fitted) = rayon::join(choose, || fit(0));
+                (chosen?, fitted?)
+            } else {
+                let chosen = choose()?;
+                let fitted = fit(chosen.0)?;
+                (chosen, fitted)
+            };
         if let (Scorer::Linear(_, first), Some(second)) = (&mut scorer, &second) {
             blend.mix(&mut first.weights, &second.weights);
             blend.mix(&mut first.biases, &second.biases);
@@ -104,13 +134,14 @@ fn validate(
     labels: &[u32],
     sizes: (&[usize], usize),
 ) -> Result<Vec<Trial>> {
-    learner.context.progress.begin("Validating", None);
     let (strata, units) = learner.strata_and_units(documents);
     let folds = Folds::in_runs(&strata, &units, FOLDS);
     let (mut held_out, mut scores) = (Vec::new(), vec![Vec::<Scores>::new(); sizes.1]);
     for fold in 0..folds.count {
         let (learnt, mut held) = learner::split(&folds, fold, documents);
-        let (classes, terms) = (learner.members(&learnt, labels), learner.terms_of(&learnt));
+        let tokens = learner.view.subset(&learnt).tokens().max(ENOUGH_TOKENS);
+        let learnt = spread(&learnt, (learnt.len() as u64 * ENOUGH_TOKENS).div_ceil(tokens) as usize);
+        let (classes, terms) = (learner.members(&learnt, labels), learner.terms_of(&learnt, labels.len()));
         if classes.exclusive {
             // A class that was held out whole could not have been predicted.
             let unlearnt = labels.iter().zip(&classes.members).filter(|(_, rows)| rows.is_empty());
@@ -120,6 +151,8 @@ fn validate(
         if terms.is_empty() || held.is_empty() {
             continue;
         }
+        let enough = ENOUGH_SCORES[usize::from(!classes.exclusive)] / labels.len();
+        let held = spread(&held, enough.max(ENOUGH_HELD_OUT));
         let mut candidates = scores.iter_mut();
         descend(learner, (&learnt, &classes), terms, sizes, |fitted| {
             let parts = candidates.next().expect("one visit a candidate");

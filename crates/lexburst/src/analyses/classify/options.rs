@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::saved;
-use crate::options::Show;
+use crate::options::{Show, first_changed};
 use crate::vectorizer::{Columns, Weight, Weighting};
 use crate::{Context, Error, Result, Source};
 
@@ -42,7 +42,7 @@ pub struct Classify {
     pub explain: bool,
 
     /// How many words --explain lists for a class [default: 10]
-    #[arg(long, value_name = "N", requires = "explain")]
+    #[arg(long, value_name = "N", requires = "explain", conflicts_with_all = ["model", "evaluate", "per_class", "every_class", "show"])]
     pub top: Option<usize>,
 
     /// How many parts cross-validation cuts the documents into [default: 5]
@@ -208,11 +208,10 @@ impl Classify {
     /// Refuses options that would have no effect.
     pub(super) fn check(&self, context: &Context) -> Result<()> {
         let (learning, method, applies) = (&self.learning, self.learning.method(), self.model.is_some());
+        if let Some(option) = first_changed(learning, &Learning::default()).filter(|_| applies) {
+            return Err(Error::Usage(format!("a saved --model learns nothing; leave out {option}")));
+        }
         let faults = [
-            (
-                applies && *learning != Learning::default(),
-                "a saved --model learns nothing; leave out --method and its options",
-            ),
             (
                 applies && context.products.contains(&saved::MODEL),
                 "--model is saved already; leave out --save-model",

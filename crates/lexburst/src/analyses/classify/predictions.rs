@@ -1,14 +1,20 @@
 //! The predictions of one model or of several folds, beside the true labels.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use lexburst_index::wording::{counted, listed};
+use lexburst_index::wording::{counted, listed, thousands};
 use lexburst_stats::learn::Tallies;
+use lexburst_stats::sparse::places_of;
+use rayon::prelude::*;
 
 use super::model::{Model, decide};
 use super::scorer::Documents;
 use crate::labels::Labels;
 use crate::{Context, Error, Result};
+
+const SCORES_AT_A_TIME: usize = 1 << 22;
+/// In a row, and then in the list that a table is made from.
+const BYTES_A_PROBABILITY: u64 = 32;
 
 pub(super) struct Predictions<'a> {
     labels: Option<&'a Labels>,
@@ -16,55 +22,95 @@ pub(super) struct Predictions<'a> {
     pub names: Vec<String>,
     pub is_list: bool,
     pub rows: Vec<Prediction>,
+    /// Whether each row keeps the probability of every class.
+    keeps_all: bool,
     /// How many documents held no term that their model knew.
     blind: usize,
+    /// The true classes that a document's model lacked.
+    unlearnt: BTreeSet<u32>,
 }
 
 pub(super) struct Prediction {
     pub document: u32,
     pub predicted: Vec<u32>,
-    /// Of each class that the model has.
+    /// The probability that the document has exactly those classes, and that it has exactly its true ones.
+    pub probability: f64,
+    pub of_truth: f64,
+    /// Of each class that the model has, if they are kept.
     pub probabilities: Vec<(u32, f64)>,
 }
 
-impl Prediction {
-    /// The probability that the document has exactly these classes.
-    pub fn probability_of(&self, classes: &[u32], is_list: bool) -> f64 {
-        let own =
-            |class| self.probabilities.iter().find(|other| other.0 == class).map_or(0.0, |found| found.1);
-        let others = self.probabilities.iter().filter(|(class, _)| is_list && !classes.contains(class));
-        classes.iter().map(|&class| own(class)).chain(others.map(|(_, p)| 1.0 - p)).product()
-    }
+/// The probability that a document has exactly these of a model's classes, from that of `each`.
+fn probability_of(classes: &[u32], each: &[f64], is_list: bool) -> f64 {
+    let own: f64 = classes.iter().map(|&class| each[class as usize]).product();
+    let others = (0..).zip(if is_list { each } else { &[] }).filter(|(class, _)| !classes.contains(class));
+    others.fold(own, |all, (_, probability)| all * (1.0 - probability))
 }
 
 impl<'a> Predictions<'a> {
-    pub fn new(labels: Option<&'a Labels>, saved_classes: &[String]) -> Self {
-        let mut names = labels.map_or(Vec::new(), |labels| labels.names.clone());
-        names.extend(Vec::from_iter(saved_classes.iter().filter(|name| !names.contains(name)).cloned()));
+    pub fn new(labels: Option<&'a Labels>, saved_classes: &[String], keeps_all: bool) -> Self {
+        let own = labels.map_or(&[][..], |labels| &labels.names);
+        let is_own = HashSet::<_>::from_iter(own);
         Self {
             labels,
-            names,
+            names: own
+                .iter()
+                .chain(saved_classes.iter().filter(|name| !is_own.contains(name)))
+                .cloned()
+                .collect(),
             is_list: labels.is_some_and(|labels| labels.is_list),
             rows: Vec::new(),
+            keeps_all,
             blind: 0,
+            unlearnt: BTreeSet::new(),
         }
     }
 
-    pub fn add(&mut self, model: &Model, documents: &Documents, context: &Context) -> Result<()> {
+    /// Predicts the documents with these `numbers`, some of which `read` puts in the model's terms at a time.
+    pub fn add(
+        &mut self,
+        model: &Model,
+        numbers: &[u32],
+        read: impl Fn(&[u32]) -> Documents,
+        context: &Context,
+    ) -> Result<()> {
+        if self.keeps_all {
+            let rows = (self.rows.len() + numbers.len()) as u64 * model.classes.len() as u64;
+            let parts = format!("the {} rows of --every-class", thousands(rows));
+            context.afford(rows * BYTES_A_PROBABILITY, &parts, "predict fewer documents at a time")?;
+        }
         context.progress.begin("Predicting", None);
         let places: HashMap<&String, u32> = self.names.iter().zip(0..).collect();
         let places = Vec::from_iter(model.classes.iter().map(|name| places[name]));
-        let scores = model.scorer.scores(documents, places.len(), model.damped, context)?;
-        for (&document, scores) in documents.numbers.iter().zip(scores.iter()) {
-            let (predicted, probabilities) = decide(&model.odds, scores);
-            self.rows.push(Prediction {
+        let (in_model, is_list) = (places_of(&places, self.names.len()), !model.is_exclusive());
+        let (labels, keeps_all) = (self.labels, self.keeps_all);
+        let truth = |document| labels.map_or(&[][..], |labels| labels.of(document));
+        let predict = |(&document, scores): (&u32, &[f32])| {
+            let (predicted, each) = decide(&model.odds, scores);
+            let actual: Option<Vec<u32>> =
+                truth(document).iter().map(|&class| in_model[class as usize]).collect();
+            Prediction {
                 document,
+                probability: probability_of(&predicted, &each, is_list),
+                of_truth: actual.map_or(0.0, |actual| probability_of(&actual, &each, is_list)),
                 predicted: predicted.into_iter().map(|class| places[class as usize]).collect(),
-                probabilities: places.iter().copied().zip(probabilities).collect(),
-            });
+                probabilities: if keeps_all {
+                    places.iter().copied().zip(each).collect()
+                } else {
+                    Vec::new()
+                },
+            }
+        };
+        for numbers in numbers.chunks(SCORES_AT_A_TIME.div_ceil(places.len())) {
+            context.progress.step(0)?;
+            let documents = read(numbers);
+            let scores = model.scorer.scores(&documents, places.len(), model.damped, context)?;
+            self.rows.par_extend(numbers.par_iter().zip(scores.values.par_chunks(places.len())).map(predict));
+            self.blind += documents.counts.iter().filter(|row| row.columns.is_empty()).count();
         }
-        self.is_list = !model.is_exclusive();
-        self.blind += documents.counts.iter().filter(|row| row.columns.is_empty()).count();
+        let actual = numbers.iter().flat_map(|&document| truth(document));
+        self.unlearnt.extend(actual.filter(|&&class| in_model[class as usize].is_none()));
+        self.is_list = is_list;
         Ok(())
     }
 
@@ -76,15 +122,8 @@ impl<'a> Predictions<'a> {
         }
         let Some(labels) = self.labels.filter(|_| scored) else { return };
         labels.labelled(&Vec::from_iter(self.rows.iter().map(|row| row.document)), "scored", context);
-        let mut unlearnt = Vec::new();
-        for row in &self.rows {
-            let is_new = |class: &&u32| row.probabilities.iter().all(|known| known.0 != **class);
-            unlearnt.extend(
-                labels.of(row.document).iter().filter(is_new).map(|&class| &self.names[class as usize]),
-            );
-        }
+        let mut unlearnt = Vec::from_iter(self.unlearnt.iter().map(|&class| &self.names[class as usize]));
         unlearnt.sort();
-        unlearnt.dedup();
         if !unlearnt.is_empty() {
             context.note(format!(
                 "with no example to learn from, the model could not predict {}",

@@ -57,6 +57,9 @@ impl Scorer {
             Self::Dcm(dcm) => dcm.scores(&documents.counts),
             Self::Gap(model) => gaps::scores(model, documents, context)?,
         };
+        if !damped && scores.classes == classes {
+            return Ok(scores);
+        }
         Ok(Scores::build(documents.numbers.len(), classes, |row, own| {
             let terms = if damped { documents.counts.row(row).columns.len().max(1) } else { 1 };
             own.copy_from_slice(&against_the_last(scores.row(row), classes));

@@ -45,7 +45,7 @@ pub(super) fn documents(predictions: &Predictions, options: &Classify, view: &Vi
             (!row.predicted.is_empty())
                 .then(|| Vec::from_iter(row.predicted.iter().map(name)).join(LIST_SEPARATOR))
         })
-        .real("probability", |row| row.probability_of(&row.predicted, predictions.is_list))
+        .real("probability", |row| row.probability)
         .shown(&fields, |row| row.document);
     let caption = match predictions.is_list {
         true => {
@@ -59,12 +59,11 @@ pub(super) fn documents(predictions: &Predictions, options: &Classify, view: &Vi
 pub(super) fn measures(predictions: &Predictions) -> Result<Outcome> {
     let (checked, tallies, is_list) = (predictions.checked()?, predictions.tallies()?, predictions.is_list);
     let documents = checked.len() as f64;
-    let loss =
-        checked.iter().map(|(row, actual)| -row.probability_of(actual, is_list).max(LEAST_PROBABILITY).ln());
+    let loss = checked.iter().map(|(row, _)| -row.of_truth.max(LEAST_PROBABILITY).ln());
     let claims = checked.iter().map(|(row, actual)| {
         let is_right =
             actual.len() == row.predicted.len() && actual.iter().all(|class| row.predicted.contains(class));
-        (row.probability_of(&row.predicted, is_list), is_right)
+        (row.probability, is_right)
     });
     let mut measures = vec![("accuracy", tallies.accuracy()), ("macro_f1", tallies.macro_f1())];
     let pooled = tallies.pooled();

@@ -7,8 +7,8 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 
 use found::Found;
+use lexburst_index::View;
 use lexburst_index::wording::{counted, thousands};
-use lexburst_index::{Size, View};
 use lexburst_stats::cluster::{Linkage, Tree, centre_bytes, kmeans, mixture};
 use lexburst_stats::sparse::Csr;
 use lexburst_stats::weights::{Idf, Norm, Scheme, Tf, Weights};
@@ -265,15 +265,8 @@ impl Cluster {
                 counted(all, "document"),
                 if self.min_docs.is_some() { "; see --min-docs" } else { "" }
             )
-        } else if bytes > context.memory.0.0 {
-            format!(
-                "{job} {} need {}, and --memory is {}; raise that, or {remedy}",
-                counted(documents, "document"),
-                Size(bytes.next_multiple_of(10u64.pow(bytes.ilog10().saturating_sub(1)))),
-                context.memory
-            )
         } else {
-            return Ok(());
+            return context.afford(bytes, &format!("{job} {}", counted(documents, "document")), remedy);
         }))
     }
 }

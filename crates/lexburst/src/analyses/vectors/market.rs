@@ -1,12 +1,15 @@
 //! The matrix as a Matrix Market file, and the lists of its rows and columns.
 
-use std::io::Write;
+use std::ops::Range;
 
 use lexburst_stats::sparse::Csr;
 use rayon::prelude::*;
 
 use crate::export::Format;
 use crate::{Product, Result, Role, Table};
+
+/// About how many cells a thread writes at a time.
+const RUN_CELLS: usize = 1 << 12;
 
 pub(super) const MATRIX: Product = Product {
     name: "mtx",
@@ -32,7 +35,7 @@ pub(super) const TERMS: Product = Product {
     role: Role::Beside,
 };
 
-pub(super) fn write(matrix: &Csr<f64>) -> Result<Vec<u8>> {
+pub(super) fn write(matrix: &Csr<f64>) -> Vec<u8> {
     let header = format!(
         "%%MatrixMarket matrix coordinate real general\n\
          % Rows are documents, in the order of the corpus. Columns are terms, in the order of their text.\n\
@@ -41,20 +44,36 @@ pub(super) fn write(matrix: &Csr<f64>) -> Result<Vec<u8>> {
         matrix.width(),
         matrix.cells()
     );
-    let lines = |row: usize| {
-        let (mut lines, mut digits, start) = (Vec::new(), ryu::Buffer::new(), format!("{} ", row + 1));
-        for (column, weight) in matrix.row(row).iter() {
-            lines.extend_from_slice(start.as_bytes());
-            write!(lines, "{} ", column + 1)?;
-            let spelt = digits.format(weight);
-            lines.extend_from_slice(spelt.strip_suffix(".0").unwrap_or(spelt).as_bytes());
-            lines.push(b'\n');
+    let lines = |rows: &Range<usize>| {
+        let (mut lines, mut digits) =
+            (Vec::new(), (itoa::Buffer::new(), itoa::Buffer::new(), ryu::Buffer::new()));
+        for row in rows.clone() {
+            let number = digits.0.format(row + 1);
+            for (column, weight) in matrix.row(row).iter() {
+                let weight = digits.2.format(weight);
+                let weight = weight.strip_suffix(".0").unwrap_or(weight);
+                for (field, end) in [(number, b' '), (digits.1.format(column + 1), b' '), (weight, b'\n')] {
+                    lines.extend_from_slice(field.as_bytes());
+                    lines.push(end);
+                }
+            }
         }
-        Ok(lines)
+        lines
     };
-    let mut parts: Vec<Vec<u8>> = (0..matrix.rows()).into_par_iter().map(lines).collect::<Result<_>>()?;
-    parts.insert(0, header.into_bytes());
-    Ok(parts.concat())
+    // A few runs of rows are written at a time, so that the text is held only once.
+    let run = (RUN_CELLS * matrix.rows() / matrix.cells().max(1)).max(1);
+    let runs =
+        Vec::from_iter((0..matrix.rows()).step_by(run).map(|first| first..matrix.rows().min(first + run)));
+    let (mut text, mut written) = (header.into_bytes(), Vec::<Vec<u8>>::new());
+    let usual = runs.get(runs.len() / 2).map_or(0, |rows| {
+        lines(rows).len() / rows.clone().map(|row| matrix.row(row).values.len()).sum::<usize>().max(1)
+    });
+    text.reserve((usual + 2) * matrix.cells());
+    for wave in runs.chunks(8 * rayon::current_num_threads()).chain([&[][..]]) {
+        let append = || written.iter().for_each(|lines| text.extend_from_slice(lines));
+        written = rayon::join(append, || wave.par_iter().map(lines).collect()).1;
+    }
+    text
 }
 
 pub(super) fn as_tsv(table: Table) -> Result<Vec<u8>> {

@@ -40,8 +40,8 @@ pub struct Vectors {
     pub show: Show,
 }
 
-/// A document, with a column and its weight unless it has none.
-type Entry = (u32, Option<(u32, f64)>);
+/// A document, and a place in its row. One with no terms has the place 0.
+type Entry = (u32, u32);
 
 impl Analysis for Vectors {
     const ABOUT: About = About {
@@ -87,10 +87,11 @@ impl Analysis for Vectors {
         // The table is much larger than the matrix, and is not made where the matrix takes its place.
         let wanted = if makes(&market::MATRIX) { Some(0) } else { context.rows_shown };
         let (entries, unmade_rows) = entries(&matrix, wanted.filter(|&rows| rows == 0 || self.top.is_none()));
+        let row = |entry: &Entry| matrix.row(entry.0 as usize);
         let table = Table::of(&entries)
             .text("doc", |entry| Some(&ids[entry.0 as usize]))
-            .text("term", |entry| Some(name(entry.1?.0)))
-            .real("weight", |entry| Some(entry.1?.1))
+            .text("term", |entry| Some(name(*row(entry).columns.get(entry.1 as usize)?)))
+            .real("weight", |entry| row(entry).values.get(entry.1 as usize).copied())
             .shown(&fields, |entry| entry.0);
         let caption = "The weight of each term in each document, the heaviest first.";
         let mut outcome = Outcome { unmade_rows, ..Outcome::new(table.finish(), caption, None) };
@@ -99,7 +100,7 @@ impl Analysis for Vectors {
             .settings
             .extend(serde_json::json!(self.weighting.scheme()).as_object().cloned().unwrap_or_default());
         let outcome = outcome
-            .with_product(market::MATRIX, context, || market::write(&matrix))?
+            .with_product(market::MATRIX, context, || Ok(market::write(&matrix)))?
             .with_product(market::DOCS, context, || {
                 let documents = Vec::from_iter(0..view.documents());
                 let table = Table::of(&documents).text("doc", |&document| Some(&ids[document as usize]));
@@ -119,16 +120,14 @@ impl Vectors {
     fn heaviest(&self, matrix: Csr<f64>) -> Csr<f64> {
         let Some(top) = self.top else { return matrix };
         Csr::build(matrix.rows(), matrix.width(), |row, cells| {
-            cells.extend(by_weight(&matrix, row).into_iter().take(top));
-            cells.sort_unstable_by_key(|cell| cell.0);
+            cells.extend(matrix.row(row).iter().map(|(column, weight)| (column as u32, weight)));
+            if top < cells.len() {
+                cells.select_nth_unstable_by(top, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+                cells.truncate(top);
+                cells.sort_unstable_by_key(|cell| cell.0);
+            }
         })
     }
-}
-
-fn by_weight(matrix: &Csr<f64>, row: usize) -> Vec<(u32, f64)> {
-    let mut cells = Vec::from_iter(matrix.row(row).iter().map(|(column, weight)| (column as u32, weight)));
-    cells.sort_by(|a, b| b.1.total_cmp(&a.1));
-    cells
 }
 
 /// The entries of as many documents as give the `wanted` number, and how many entries the others have.
@@ -136,10 +135,13 @@ fn entries(matrix: &Csr<f64>, wanted: Option<usize>) -> (Vec<Entry>, usize) {
     let sizes = || matrix.iter().map(|row| row.columns.len().max(1));
     let starts = sizes().scan(0, |start, size| Some(std::mem::replace(start, *start + size)));
     let documents = starts.take_while(|&start| wanted.is_none_or(|wanted| start < wanted)).count();
-    let of_document = |document: usize| {
-        let cells = by_weight(matrix, document);
-        let none = cells.is_empty().then_some(None);
-        cells.into_iter().map(Some).chain(none).map(move |cell| (document as u32, cell))
-    };
-    ((0..documents).into_par_iter().flat_map_iter(of_document).collect(), sizes().skip(documents).sum())
+    let mut entries = Vec::with_capacity(sizes().take(documents).sum());
+    for (document, size) in (0..documents as u32).zip(sizes()) {
+        entries.extend((0..size as u32).map(|place| (document, place)));
+    }
+    entries.par_chunk_by_mut(|a, b| a.0 == b.0).for_each(|own| {
+        let weights = matrix.row(own[0].0 as usize).values;
+        own.sort_by(|a, b| weights[b.1 as usize].total_cmp(&weights[a.1 as usize]));
+    });
+    (entries, sizes().skip(documents).sum())
 }
