@@ -314,3 +314,17 @@ fn in_other_pairs_the_names_of_substances_diseases_and_functions_come_early() {
         }
     }
 }
+
+#[test]
+fn pubmeds_csv_is_read_by_its_titles() {
+    let export = |pmid: u32, title: &str| {
+        format!(
+            "PMID,Title,Authors,Citation,Journal/Book\n\
+             {pmid},{title},\"Lee A, Roy B, Kim C.\",Acta Neurol Ex. 1986 Mar;3(2):1-9. doi: none,Acta Neurol Ex\n"
+        )
+    };
+    let scratch = Scratch::new();
+    scratch.write("a.csv", export(1, "Serotonin in classical migraine"));
+    scratch.write("c.csv", export(2, "Magnesium and release of serotonin"));
+    assert_eq!(scratch.run(&["bridges", "a.csv", "--against", "c.csv"]).column("term"), ["serotonin"]);
+}
