@@ -27,7 +27,7 @@ pub struct Authorship {
     pub alpha: f64,
 
     /// Give no verdict on fewer than N words
-    #[arg(long, value_name = "N", default_value_t = 100)]
+    #[arg(long, value_name = "N", default_value_t = Authorship::USUAL_MIN_LENGTH)]
     pub min_length: u32,
 
     /// Print the error rates on texts whose authors are known; without --train, by cross-validation
@@ -102,6 +102,8 @@ fn exponents(typed: &str) -> Result<[f32; 2], &'static str> {
 }
 
 impl Authorship {
+    pub(crate) const USUAL_MIN_LENGTH: u32 = 100;
+
     pub(crate) fn check_view(view: &ViewOptions) -> Result<()> {
         match view.ngrams.is_none_or(|sizes| sizes.single_words()) {
             true => Ok(()),

@@ -36,7 +36,7 @@ pub struct Bridges {
     pub against: Vec<Source>,
 
     /// List the records that link the two directly: those in both, and those that name both subjects
-    #[arg(long, conflicts_with_all = ["titles", "term", "rank", "min_count", "semantic_types"])]
+    #[arg(long, conflicts_with_all = ["titles", "term", "rank", "min_count", "semantic_types", "type"])]
     pub direct: bool,
 
     /// List both sides' titles for each --term, or for every term
@@ -44,6 +44,7 @@ pub struct Bridges {
     pub titles: bool,
 
     /// Show only this word, phrase or group, or a heading as in 'Serotonin [mh]'; may be repeated
+    #[allow(rustdoc::broken_intra_doc_links)]
     #[arg(long, value_name = "TERM")]
     pub term: Vec<String>,
 
@@ -132,9 +133,10 @@ impl Analysis for Bridges {
                 "--show adds fields to records, which --titles or --direct lists".into(),
             ));
         } else if lists_records && context.wants_figure {
-            return Err(Error::Usage(
-                "the figure is of the list of terms, not of --titles or --direct".into(),
-            ));
+            return Err(Error::Usage("--plot draws the list of terms, not --titles or --direct".into()));
+        } else if self.titles && self.literature.semantic_types.is_some() && self.literature.types.is_empty()
+        {
+            return Err(Error::Usage("with --titles, --semantic-types serves only --type".into()));
         }
         Ok(self.literature.needs(vec![&self.against]))
     }
