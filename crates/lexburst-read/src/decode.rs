@@ -69,12 +69,18 @@ fn declared_in(head: &[u8]) -> Option<&'static Encoding> {
 fn encoding_of(block: &[u8], is_last: bool) -> Option<&'static Encoding> {
     const BEFORE: usize = 512;
     const AFTER: usize = 16 << 10;
+    const WORDS: usize = 100;
     let ascii = Encoding::ascii_valid_up_to(block);
     let (start, mut end) = (ascii.saturating_sub(BEFORE) / 2 * 2, block.len().min(ascii + AFTER));
     if end < block.len() || !is_last {
         // A character cut in two would rule out its own encoding; no byte below `0` is part of one.
         end = (ascii + 1..=end).rev().find(|&at| at % 2 == 0 && block[at - 1] < b'0').unwrap_or(end);
     }
-    let guess = Encoding::for_label(disarm::api::detect_encoding(&block[start..end]).label.as_bytes());
+    // The library is slow, and learns nothing from plain words. It takes UTF-16 only in whole pairs of bytes.
+    let words = block[start..end].split_inclusive(u8::is_ascii_whitespace);
+    let mut sample =
+        Vec::from_iter(words.filter(|word| !word.is_ascii() || word.contains(&0)).take(WORDS)).concat();
+    sample.resize(sample.len().next_multiple_of(2), b' ');
+    let guess = Encoding::for_label(disarm::api::detect_encoding(&sample).label.as_bytes());
     guess.filter(|&guess| guess != UTF_8 || ascii < block.len())
 }

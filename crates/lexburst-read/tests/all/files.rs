@@ -134,6 +134,31 @@ fn encodings_and_line_ends_give_the_same_text() {
 }
 
 #[test]
+fn old_encodings_are_told_from_long_texts() {
+    use encoding_rs::{GBK, KOI8_R, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253, WINDOWS_1254};
+    for (encoding, sentence) in [
+        (WINDOWS_1252, "Die Fähre über den Fluss fährt bei schönem Wetter öfter. "),
+        (WINDOWS_1252, "She said “wait”, and the ferry didn’t leave until the tide had turned. "),
+        (WINDOWS_1250, "Prom przez rzekę pływa częściej, gdy pogoda jest ładna. "),
+        (WINDOWS_1254, "Hava güzel olduğunda ırmaktaki vapur daha sık çalışır. "),
+        (WINDOWS_1251, "В хорошую погоду паром через реку ходит чаще. "),
+        (KOI8_R, "В хорошую погоду паром через реку ходит чаще. "),
+        (WINDOWS_1253, "Όταν ο καιρός είναι καλός, το πλοίο περνάει πιο συχνά. "),
+        (GBK, "天气好的时候，渡船开得更勤。"),
+    ] {
+        let text = "A plain heading\n".repeat(100) + &sentence.repeat(2000);
+        assert!(texts("a.txt", encoding.encode(&text).0) == [text.as_str()], "{}", encoding.name());
+        assert!(texts("a.txt", &text) == [text.as_str()], "{sentence}");
+    }
+    let text = "A plain heading\r\n".repeat(100_000);
+    for pair in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert!(
+            texts("a.txt", Vec::from_iter(text.encode_utf16().flat_map(pair))) == [text.replace('\r', "")]
+        );
+    }
+}
+
+#[test]
 fn blocks_may_end_inside_a_character_or_a_line_end() {
     for shift in 0..3 {
         let text = " ".repeat(shift) + &"a\n".repeat(400_000);
