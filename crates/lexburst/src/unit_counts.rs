@@ -17,7 +17,6 @@ pub(crate) struct Covered {
     pub terms: Vec<u32>,
     /// For each document of the view, its counts of them.
     pub bags: Bags,
-    places: Vec<Option<u32>>,
 }
 
 impl Covered {
@@ -29,10 +28,9 @@ impl Covered {
         bags.iter().flatten().for_each(|&(term, count)| totals[term as usize] += u64::from(count));
         let terms: Vec<u32> =
             (0..).zip(totals).filter(|&(term, total)| keep(term, total)).map(|(term, _)| term).collect();
-        let mut places = vec![None; view.vocabulary().len()];
-        (0..).zip(&terms).for_each(|(place, &term)| places[term as usize] = Some(place));
+        let places = places(&terms, view);
         bags.renumber(|term| places[term as usize]);
-        Ok(Self { terms, bags, places })
+        Ok(Self { terms, bags })
     }
 
     /// The text of each term.
@@ -99,7 +97,7 @@ impl Covered {
     /// For each term, `place` of each occurrence's unit and offset there. A unit reads as one text.
     fn locate(&self, view: &View, units: &Units, place: impl Fn(usize, u32) -> u32) -> Result<Vec<Vec<u32>>> {
         let mut located = vec![Vec::new(); self.terms.len()];
-        let mut reader = view.reader();
+        let (places, mut reader) = (places(&self.terms, view), view.reader());
         for (unit, documents) in members(units).into_iter().enumerate() {
             let mut before = 0u32;
             for document in documents {
@@ -107,7 +105,7 @@ impl Covered {
                     || Error::Unsuitable("a unit is too long for a test that uses positions".into());
                 let after = before.checked_add(view.length(document)).ok_or_else(too_long)?;
                 reader.occurrences(document, |found| {
-                    if let Some(term) = self.places[found.term as usize] {
+                    if let Some(term) = places[found.term as usize] {
                         located[term as usize].push(place(unit, before + found.position - 1));
                     }
                 })?;
@@ -116,6 +114,13 @@ impl Covered {
         }
         Ok(located)
     }
+}
+
+/// The place among `terms` of each term of the vocabulary.
+fn places(terms: &[u32], view: &View) -> Vec<Option<u32>> {
+    let mut places = vec![None; view.vocabulary().len()];
+    (0..).zip(terms).for_each(|(place, &term)| places[term as usize] = Some(place));
+    places
 }
 
 /// The number of tokens in each unit.

@@ -74,6 +74,19 @@ fn every_way_to_name_the_sides_gives_one_table() {
 }
 
 #[test]
+fn very_many_groups_keep_only_the_rows_that_say_something() {
+    let scratch = Scratch::new();
+    let text =
+        |n: usize| format!("the w{} w{} {}", n % 3000, n % 2999, if n % 1000 == 0 { "a" } else { "b" });
+    scratch.write_records("a.jsonl", (0..15_000).map(|n| json!({"group": n % 1000, "text": text(n)})));
+    let groups = scratch.run(&["keywords", "a.jsonl", "--by", "group"]);
+    let first = groups.says(&["to spare most of"]).rows().into_iter().filter(|row| row.text("group") == "0");
+    let mut alone = scratch.run(&["keywords", "a.jsonl", "--target", "group=0"]).rows();
+    alone.retain(|row| row.number("target_count") > 0.0 || row.text("term") == "b");
+    assert_eq!(without("group", first), alone);
+}
+
+#[test]
 fn by_with_a_target_compares_within_each_group() {
     let groups = keywords(&["--by", "section", "--target", "date<1994-10-14"]).rows();
     let alone = keywords(&["--where", "section=news", "--target", "date<1994-10-14"]).rows();

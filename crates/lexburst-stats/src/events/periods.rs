@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Burst, Timeline};
 use crate::counts::UnitCounts;
-use crate::keyness::{Comparison, Error, Progress, Side, Test, Tester};
+use crate::keyness::{AgainstRest, Comparison, Error, Progress, Side, Test, Tester};
 
 /// For each term of `counts`, the periods in which its rate is above that of the rest, scored by -log10 p.
 /// `tester` is that of `counts`, and `progress` is told of periods.
@@ -24,10 +24,24 @@ pub fn each_period_against_rest(
             }
         }
     }
+    let columns = |period| Vec::from_iter(timeline.cells(&(period..period + 1)).map(|cell| cell as u32));
+    let at_once = match test {
+        Test::Permutation => {
+            let groups = Vec::from_iter((0..timeline.periods()).map(columns));
+            tester.each_against_the_rest(&groups, |_| false, &|_| progress(0))?
+        }
+        _ => None,
+    };
     let compare = |(period, terms): (usize, &Vec<(usize, u64)>)| {
         let periods = period..period + 1;
         let ln_p: Vec<f64> = match test {
             _ if terms.is_empty() => Vec::new(),
+            _ if let Some(AgainstRest { terms: tested, comparison }) =
+                at_once.as_ref().map(|all| &all[period]) =>
+            {
+                let finding = |term| &comparison.findings[tested.partition_point(|&other| other < term)];
+                terms.iter().map(|&(term, _)| finding(term).ln_p).collect()
+            }
             Test::Binomial | Test::G2 | Test::Chi2 => {
                 let tokens = timeline.tokens(&periods);
                 let sides = terms.iter().map(|&(term, count)| [count, totals[term] - count]);

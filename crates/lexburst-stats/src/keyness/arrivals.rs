@@ -4,9 +4,8 @@ use rand::RngExt;
 use rand_distr::{Distribution, Exp1, Gamma};
 
 use super::moments::Moments;
-use super::rounds::{Cumulants, hit_rate, ln_p_of, out_of_reach};
+use super::rounds::{Cumulants, Rounds, ln_p_of, out_of_reach};
 use super::sample::Frequency;
-use crate::random::Stream;
 
 /// The shapes that a fit may give. Equal gaps would give an infinite one.
 const SHAPES: [f64; 2] = [0.05, 20.0];
@@ -65,7 +64,7 @@ pub(super) fn weibull_shape(gaps: &[f64]) -> Option<f64> {
 }
 
 /// ln p with gaps drawn from `gaps` themselves.
-pub(super) fn ln_empirical(target: Frequency, gaps: &[f64], random: &mut Stream) -> f64 {
+pub(super) fn ln_empirical(target: Frequency, gaps: &[f64], rounds: Rounds) -> f64 {
     let mut powers = [0.0; 6];
     for gap in gaps {
         powers.iter_mut().fold(1.0, |power, sum| {
@@ -83,7 +82,7 @@ pub(super) fn ln_empirical(target: Frequency, gaps: &[f64], random: &mut Stream)
             Some(*end)
         })
         .collect();
-    ln_p_of(hit_rate(|| {
+    ln_p_of(rounds.hit_rate(|random| {
         // Starting at a random token of the reference picks a gap in proportion to its length.
         let start = (random.random::<f64>() * powers[1]).floor();
         let first = ends[ends.partition_point(|&end| end <= start).min(ends.len() - 1)] - start;
@@ -92,7 +91,7 @@ pub(super) fn ln_empirical(target: Frequency, gaps: &[f64], random: &mut Stream)
 }
 
 /// ln p with gaps drawn from the Weibull distribution of this shape whose mean is `1 / rate`.
-pub(super) fn ln_weibull(target: Frequency, rate: f64, shape: f64, random: &mut Stream) -> f64 {
+pub(super) fn ln_weibull(target: Frequency, rate: f64, shape: f64, rounds: Rounds) -> f64 {
     let exponent = 1.0 / shape;
     let scale = 1.0 / (rate * libm::tgamma(1.0 + exponent));
     let powers = std::array::from_fn(|n| scale.powi(n as i32) * libm::tgamma(1.0 + n as f64 * exponent));
@@ -103,7 +102,7 @@ pub(super) fn ln_weibull(target: Frequency, rate: f64, shape: f64, random: &mut 
         return ln_p_of(chance);
     }
     let by_length = Gamma::new(1.0 + exponent, 1.0).expect("a positive shape");
-    ln_p_of(hit_rate(|| {
+    ln_p_of(rounds.hit_rate(|random| {
         let first = scale * f64::powf(by_length.sample(random), exponent) * random.random::<f64>();
         fits(target, first, || scale * f64::from(f32::powf(Exp1.sample(random), exponent as f32)))
     }))
@@ -170,7 +169,7 @@ mod tests {
         for (rate, shape, published) in [(0.022, 1.01, 61), (0.009, 0.93, 30)] {
             let significant = |&count: &u32| {
                 let text = Frequency { count: f64::from(count), tokens: 2000.0 };
-                ln_weibull(text, rate, shape, &mut stream(1, 0)).exp() <= 0.01
+                ln_weibull(text, rate, shape, Rounds { random: stream(1, 0), level: 0.0 }).exp() <= 0.01
             };
             assert_eq!((1..100).find(significant), Some(published));
         }

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand_distr::{Binomial, Distribution, Gamma};
 
 use super::moments::Moments;
-use super::rounds::{Cumulants, ENOUGH_HITS, ROUNDS, hit_rate, ln_p_of, out_of_reach};
+use super::rounds::{Cumulants, Rounds, ln_p_of, out_of_reach};
 use super::sample::{Cell, Usage};
 use crate::random::Stream;
 
@@ -54,7 +54,7 @@ impl Urn {
 }
 
 /// ln of the chance that as many reference units as the target has reach the target's pooled rate.
-pub(super) fn ln_one_sample([target, reference]: [Usage; 2], random: &mut Stream) -> f64 {
+pub(super) fn ln_one_sample([target, reference]: [Usage; 2], rounds: Rounds) -> f64 {
     let rate = target.frequency().rate();
     // A round is a hit when the counts it falls short by add up to nothing.
     let urn = Urn::new(reference, target.sample.units, |cell| -cell.residual(rate));
@@ -77,7 +77,7 @@ pub(super) fn ln_one_sample([target, reference]: [Usage; 2], random: &mut Stream
     {
         return ln_p_of(0.0);
     }
-    ln_p_of(hit_rate(|| {
+    ln_p_of(rounds.hit_rate(|random| {
         let (sum, others) = urn.draw(random);
         let tied = 1e-10 * target.count;
         sum <= tied && {
@@ -88,7 +88,7 @@ pub(super) fn ln_one_sample([target, reference]: [Usage; 2], random: &mut Stream
 }
 
 /// ln of the two-sided p-value from resampling both sides and comparing mean relative frequencies.
-pub(super) fn ln_two_sample(sides: [Usage; 2], random: &mut Stream) -> f64 {
+pub(super) fn ln_two_sample(sides: [Usage; 2], mut rounds: Rounds) -> f64 {
     let draws = sides[0].sample.units.min(sides[1].sample.units);
     let mut urns = sides.map(|side| Urn::new(side, draws, Cell::rate));
     let cumulants = |urn: &Urn| urn.cumulants(Moments::of(0.0).weighted(urn.absences));
@@ -112,12 +112,13 @@ pub(super) fn ln_two_sample(sides: [Usage; 2], random: &mut Stream) -> f64 {
     }) {
         return ln_p_of(0.0);
     }
-    let (mut below, mut rounds) = (0.0_f64, 0.0);
-    while below.min(rounds - below) < ENOUGH_HITS && rounds < ROUNDS {
-        let difference = higher.draw(random).0 + lower.draw(random).0;
+    rounds.level /= 2.0;
+    let (mut below, mut played) = (0.0_f64, 0.0);
+    while rounds.go_on(below.min(played - below), played) {
+        let difference = higher.draw(&mut rounds.random).0 + lower.draw(&mut rounds.random).0;
         below +=
             if difference.abs() <= 1e-12 * largest { 0.5 } else { f64::from(u8::from(difference < 0.0)) };
-        rounds += 1.0;
+        played += 1.0;
     }
-    ln_p_of(2.0 * below.min(rounds - below) / rounds)
+    ln_p_of(2.0 * below.min(played - below) / played)
 }

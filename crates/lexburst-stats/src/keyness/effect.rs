@@ -5,8 +5,8 @@
 
 use std::f64::consts::LN_2;
 
-use super::list;
 use super::sample::{Frequency, Usage};
+use super::{chunks, list};
 
 /// The normal 97.5 % point.
 const Z: f64 = 1.959_963_984_540_054;
@@ -21,13 +21,11 @@ pub struct Effect {
     pub interval: Option<[f64; 2]>,
 }
 
-/// Between two sides that have units.
-pub(super) fn between(sides: [Usage; 2]) -> Effect {
-    let (counts, ln_ratio) = smoothed(sides.map(|side| side.frequency()));
-    let estimable =
-        sides.iter().all(|side| side.sample.units > 1) && sides.iter().any(|side| side.count > 0.0);
+/// Between two sides that have so many `units`.
+pub(super) fn between(sides: [Frequency; 2], units: [usize; 2], spreads: [Spread; 2]) -> Effect {
+    let (counts, ln_ratio) = smoothed(sides);
+    let estimable = units.iter().all(|&units| units > 1) && sides.iter().any(|side| side.count > 0.0);
     let interval = estimable.then(|| {
-        let spreads = sides.map(Spread::new);
         // A side that saw little of the term may have missed the bursts that the other side saw.
         let burst = spreads[0].burst.max(spreads[1].burst);
         let [target, reference] = [0, 1].map(|side| spreads[side].reach(counts[side], burst));
@@ -69,7 +67,7 @@ fn smoothed(sides: [Frequency; 2]) -> ([f64; 2], f64) {
 
 /// How uncertain one side's count is.
 #[derive(Clone, Copy)]
-struct Spread {
+pub(super) struct Spread {
     count: f64,
     /// The count's variance, widened for the number of units it was estimated from.
     variance: f64,
@@ -80,20 +78,26 @@ struct Spread {
 impl Spread {
     const ABSENT: Self = Self { count: 0.0, variance: 0.0, burst: 1.0 };
 
-    fn new(side: Usage) -> Self {
-        if side.count == 0.0 {
-            return Self::ABSENT;
-        }
+    pub fn new(side: Usage) -> Self {
         let (rate, tokens) = (side.frequency().rate(), side.sample.tokens);
         // Start as if no unit held the term, then correct for those that do.
         let corrections = side.cells.iter().map(|cell| {
             cell.count * (cell.count - 2.0 * rate * cell.length) * tokens / (tokens - cell.length)
         });
         let variance = rate * rate * side.sample.leveraged_squares + corrections.sum::<f64>();
+        let spread = Self::of(side.count, variance, side.sample.t_quantile);
+        Self { variance: spread.variance.max(side.count + chunks::drift(side)), ..spread }
+    }
+
+    /// `variance` is the sum of the units' squared residuals, each over the share of tokens outside its unit.
+    pub fn of(count: f64, variance: f64, t_quantile: f64) -> Self {
+        if count == 0.0 {
+            return Self::ABSENT;
+        }
         Self {
-            count: side.count,
-            variance: (variance * (side.sample.t_quantile / Z).powi(2)).max(side.count),
-            burst: (variance / side.count).max(1.0),
+            count,
+            variance: (variance * (t_quantile / Z).powi(2)).max(count),
+            burst: (variance / count).max(1.0),
         }
     }
 

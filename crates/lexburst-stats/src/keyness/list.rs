@@ -14,6 +14,9 @@ use super::population::{Group, Population};
 use super::sample::{Frequency, Usage};
 use crate::tails::ln_normal_upper;
 
+/// Bursts twice as large are taken to be two to this power times as rare.
+const BURST_TAIL: i32 = 3;
+
 /// The excess count that one more unit might hold. A target that seems short of a term may only have missed
 /// its bursts, so this is twice the largest seen, and no less than suits units of this length.
 pub(super) fn unseen_burst(target: Usage, rate: f64) -> f64 {
@@ -38,15 +41,26 @@ pub(super) fn ln_p(target: Usage, list: Frequency, population: &mut Population) 
     // The residuals take the list's count as fixed, so its bursts go in and their mean comes out again.
     let score = burst * target.sample.tokens / list.tokens;
     let bursts = list.count / burst;
+    let mut one_text = 0.0;
     population.set_residuals(target.cells, rate, &target.sample.classes);
     let (against, listed, constant) = if target.frequency().rate() > rate {
         (rate * target.sample.longest, Group { score: -score, size: bursts + 1.0 }, score * bursts)
     } else {
+        one_text = chance_of_one_text(target, list);
         population.mirror();
         (unseen_burst(target, rate), Group { score, size: bursts }, -score * bursts)
     };
     population.groups.extend([Group { score: -against, size: 1.0 }, listed]);
-    (LN_2 + ln_negative(&population.groups, constant)).min(0.0)
+    let ln_p = (LN_2 + ln_negative(&population.groups, constant)).min(0.0);
+    if one_text > 0.0 { (ln_p.exp() + one_text).min(1.0).ln() } else { ln_p }
+}
+
+/// The chance that one of the list's texts holds all of its excess, in a burst far beyond any that the target
+/// shows. Such bursts grow rarer only as a power of their size, and come in proportion to the tokens.
+fn chance_of_one_text(target: Usage, list: Frequency) -> f64 {
+    let rate = target.frequency().rate();
+    let excess = list.count - rate * list.tokens;
+    list.tokens / target.sample.tokens * (unseen_burst(target, rate) / excess.max(0.0)).powi(BURST_TAIL)
 }
 
 /// ln P(constant + Σ score × exponential ≤ 0) by Barndorff-Nielsen's saddlepoint formula; 0 where it is over

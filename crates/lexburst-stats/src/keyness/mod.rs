@@ -6,12 +6,14 @@
 mod arrivals;
 mod bootstrap;
 mod calibrate;
+mod chunks;
 mod classical;
 mod effect;
 mod list;
 mod moments;
 mod permutation;
 mod population;
+mod rest;
 mod rounds;
 mod sample;
 mod split;
@@ -23,9 +25,11 @@ use std::fmt;
 use clap::ValueEnum;
 
 pub use arrivals::Positions;
-pub use calibrate::{Calibration, Level};
+pub use calibrate::{Calibration, Level, Splitting};
+pub use chunks::chunk_length;
 pub(crate) use classical::g2;
 pub use effect::Effect;
+pub use rest::AgainstRest;
 pub(crate) use sample::Frequency;
 pub use tester::Tester;
 
@@ -72,7 +76,8 @@ impl Test {
         matches!(self, Self::Permutation | Self::Binomial | Self::G2 | Self::Chi2)
     }
 
-    fn runs_rounds(self) -> bool {
+    /// Whether it resamples for each term, which makes it far slower than the others.
+    pub fn runs_rounds(self) -> bool {
         matches!(self, Self::InterArrival | Self::Weibull | Self::Bootstrap | Self::TwoSampleBootstrap)
     }
 }
@@ -169,14 +174,6 @@ impl Comparison {
         crate::fdr::q_values(&self.findings.iter().map(Finding::p_value).collect::<Vec<_>>())
     }
 
-    /// How many terms would have to lie at the floor for any to reach a q-value of `alpha`; `None` if not
-    /// even all of them would do. Above 1, the units are too few for one keyword to stand out alone.
-    pub fn fewest_discoveries(&self, alpha: f64) -> Option<usize> {
-        let tested = self.findings.iter().filter(|finding| !finding.ln_p.is_nan()).count();
-        let needed = self.floor / alpha * (1.0 - 1e-12);
-        (needed <= 1.0).then(|| ((needed * tested as f64).ceil() as usize).max(1))
-    }
-
     /// The terms, strongest first: by p-value, then by G². `tie` orders what is still equal.
     pub fn ranking(&self, tie: impl Fn(usize, usize) -> std::cmp::Ordering) -> Vec<usize> {
         let ln_p = |term: usize| {
@@ -189,11 +186,4 @@ impl Comparison {
         });
         terms
     }
-}
-
-/// The length of the chunks that stand in for units when the default test sets one text against one other,
-/// the shorter having `tokens` tokens: a tenth of it, but long enough to hold a burst. The result then
-/// describes the two texts, and not their authors.
-pub fn chunk_length(tokens: u64) -> u64 {
-    (tokens / 10).clamp(100, 5_000)
 }

@@ -6,21 +6,39 @@ use std::ops::Add;
 use cdflib::special::try_gamma_inc;
 
 use super::moments::Moments;
+use crate::random::Stream;
 use crate::tails::ln_normal_upper;
 
 /// The most rounds a term gets.
-pub(super) const ROUNDS: f64 = 9_999.0;
+const ROUNDS: f64 = 9_999.0;
 /// Rounds stop after this many hits, when the estimate's standard error is at most 14 % of it.
-pub(super) const ENOUGH_HITS: f64 = 50.0;
+const ENOUGH_HITS: f64 = 50.0;
+/// Hits that are so many standard errors short of a level settle that their rate is below it.
+const SETTLED: f64 = 3.5;
 
-/// The share of rounds that are hits, stopping early as Besag and Clifford do.
-pub(super) fn hit_rate(mut round: impl FnMut() -> bool) -> f64 {
-    let (mut hits, mut rounds) = (0.0, 0.0);
-    while hits < ENOUGH_HITS && rounds < ROUNDS {
-        hits += f64::from(u8::from(round()));
-        rounds += 1.0;
+/// One term's rounds.
+pub(super) struct Rounds {
+    pub random: Stream,
+    /// A rate of hits, if all that matters is whether theirs is below it; or else 0.
+    pub level: f64,
+}
+
+impl Rounds {
+    /// Whether to go on after so many, which stops early as Besag and Clifford do.
+    pub fn go_on(&self, hits: f64, rounds: f64) -> bool {
+        let expected = self.level * rounds;
+        hits < ENOUGH_HITS && rounds < ROUNDS && hits >= expected - SETTLED * expected.sqrt()
     }
-    hits / rounds
+
+    /// The share of rounds that are hits.
+    pub fn hit_rate(mut self, mut round: impl FnMut(&mut Stream) -> bool) -> f64 {
+        let (mut hits, mut rounds) = (0.0, 0.0);
+        while self.go_on(hits, rounds) {
+            hits += f64::from(u8::from(round(&mut self.random)));
+            rounds += 1.0;
+        }
+        hits / rounds
+    }
 }
 
 /// ln of the p-value of a full run with this share of hits, in which the data count as one more hit.

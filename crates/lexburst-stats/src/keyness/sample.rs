@@ -4,7 +4,7 @@ use super::moments::Moments;
 use crate::tails::t_upper_quantile;
 
 /// A unit that holds the term.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Cell {
     pub count: f64,
     pub length: f64,
@@ -59,13 +59,14 @@ pub(super) struct Sample {
     pub leveraged_squares: f64,
     /// Student's 97.5 % point for the effective number of units; NaN for a single unit.
     pub t_quantile: f64,
+    /// Whether the units are the consecutive chunks of one text.
+    pub are_chunks: bool,
 }
 
 impl Sample {
     pub fn new(lengths: &[f64]) -> Self {
         let tokens: f64 = lengths.iter().sum();
         let typical_length = lengths.iter().map(|length| length * length).sum::<f64>() / tokens;
-        let freedom = (tokens / typical_length - 1.0).max(1.0);
         Self {
             units: lengths.len(),
             tokens,
@@ -73,9 +74,15 @@ impl Sample {
             classes: LengthClasses::new(lengths),
             typical_length,
             leveraged_squares: lengths.iter().map(|length| length * length / (1.0 - length / tokens)).sum(),
-            t_quantile: if lengths.len() > 1 { t_upper_quantile(0.025, freedom) } else { f64::NAN },
+            t_quantile: t_quantile(lengths.len(), tokens / typical_length),
+            are_chunks: false,
         }
     }
+}
+
+/// Student's 97.5 % point for some units that are worth so many of equal length; NaN for a single one.
+pub(super) fn t_quantile(units: usize, effective: f64) -> f64 {
+    if units > 1 { t_upper_quantile(0.025, (effective - 1.0).max(1.0)) } else { f64::NAN }
 }
 
 /// One term on one side.
@@ -93,6 +100,11 @@ impl<'a> Usage<'a> {
 
     pub fn frequency(&self) -> Frequency {
         Frequency { count: self.count, tokens: self.sample.tokens }
+    }
+
+    /// The sum of the units' relative frequencies.
+    pub fn rate_sum(&self) -> f64 {
+        self.cells.iter().map(Cell::rate).sum()
     }
 
     /// The number of units that lack the term.

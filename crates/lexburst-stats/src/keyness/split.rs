@@ -1,8 +1,9 @@
 //! One division of the units into target and reference, and the tests of one term under it.
 
-use super::permutation::{self, Design};
+use super::permutation::{self, Design, Term};
+use super::rounds::Rounds;
 use super::sample::{Cell, Sample, Usage};
-use super::{Error, Side, Test, Tester, arrivals, bootstrap, classical};
+use super::{Error, Side, Test, Tester, arrivals, bootstrap, chunks, classical};
 use crate::counts::TermCounts;
 use crate::random::stream;
 use crate::tails::ln_chi_squared_upper;
@@ -11,6 +12,8 @@ use crate::tails::ln_chi_squared_upper;
 pub(super) struct Split {
     pub samples: [Sample; 2],
     pub design: Design,
+    /// A level, if all that matters is whether p is below it; or else 0.
+    pub level: f64,
     units: Vec<(f64, Side)>,
     /// Where each unit starts when the reference's units are laid end to end.
     starts: Vec<f64>,
@@ -50,14 +53,15 @@ impl Split {
         });
         Ok(Self {
             samples: [Sample::new(&target), Sample::new(&reference)],
-            design: Design::new(&target, &reference),
+            design: Design::new([&target[..], &reference].concat(), target.len()),
+            level: 0.0,
             starts: starts.collect(),
             units,
         })
     }
 
     /// Puts the term's cells in `cells`, the target's first, and returns how many the target has.
-    fn gather(&self, counts: TermCounts, cells: &mut Vec<Cell>) -> usize {
+    fn sort_cells(&self, counts: TermCounts, cells: &mut Vec<Cell>) -> usize {
         let size = counts.units.len();
         cells.clear();
         cells.resize(size + 1, Cell { count: 0.0, length: 0.0 });
@@ -101,21 +105,27 @@ impl Split {
         let Scratch { cells, gaps, permutation } = scratch;
         let sides = self.usages(cells, term.in_target);
         let [target, reference] = sides.map(|side| side.frequency());
-        let random = &mut stream(tester.seed, term.key);
+        let rounds = || Rounds { random: stream(tester.seed, tester.keys[term.term]), level: self.level };
         match (test, term.shape) {
             _ if cells.is_empty() => f64::NAN,
             _ if test.is_one_sided() && target.count == 0.0 => 0.0,
-            (Test::Permutation, _) => self.design.ln_p(sides, cells, tester.uniforms(), permutation),
-            (Test::Bootstrap, _) if reference.count > 0.0 => bootstrap::ln_one_sample(sides, random),
-            (Test::InterArrival, _) if gaps.len() > 1 => arrivals::ln_empirical(target, gaps, random),
+            (Test::Permutation, _) => {
+                let ln_p = self.design.ln_p(sides[0], &mut Term::new(cells, permutation), tester.uniforms());
+                match self.samples[0].are_chunks {
+                    true => ln_p.max(chunks::ln_p([target, reference], sides.map(chunks::drift))),
+                    false => ln_p,
+                }
+            }
+            (Test::Bootstrap, _) if reference.count > 0.0 => bootstrap::ln_one_sample(sides, rounds()),
+            (Test::InterArrival, _) if gaps.len() > 1 => arrivals::ln_empirical(target, gaps, rounds()),
             (Test::Weibull, Some(shape)) => {
-                arrivals::ln_weibull(target, reference.assumed_rate(), shape, random)
+                arrivals::ln_weibull(target, reference.assumed_rate(), shape, rounds())
             }
             // With nothing to resample, the term is taken to fall at random.
             (Test::Bootstrap | Test::InterArrival | Test::Weibull, _) => {
                 super::rounds::ln_p_of(classical::ln_binomial(target, reference).exp())
             }
-            (Test::TwoSampleBootstrap, _) => bootstrap::ln_two_sample(sides, random),
+            (Test::TwoSampleBootstrap, _) => bootstrap::ln_two_sample(sides, rounds()),
             (Test::Binomial, _) => classical::ln_binomial(target, reference),
             (Test::G2, _) => ln_chi_squared_upper(classical::g2(target, reference), 1.0),
             (Test::Chi2, _) => ln_chi_squared_upper(classical::chi2(target, reference), 1.0),
@@ -124,20 +134,30 @@ impl Split {
         }
     }
 
+    /// Gathers the cells of a term of the table.
+    pub fn gather(&self, tester: &Tester, term: usize, scratch: &mut Scratch) -> Gathered {
+        Gathered {
+            term,
+            in_target: self.sort_cells(tester.counts.term(term), &mut scratch.cells),
+            shape: None,
+        }
+    }
+
+    /// Adds what `test` needs of the term's gaps.
+    pub fn with_gaps(&self, tester: &Tester, test: Test, term: Gathered, scratch: &mut Scratch) -> Gathered {
+        Gathered { shape: self.prepare_gaps(tester, test, term.term, scratch), ..term }
+    }
+
     /// Gathers all that `test` needs of a term of the table.
     pub fn load(&self, tester: &Tester, test: Test, term: usize, scratch: &mut Scratch) -> Gathered {
-        Gathered {
-            key: tester.keys[term],
-            in_target: self.gather(tester.counts.term(term), &mut scratch.cells),
-            shape: self.prepare_gaps(tester, test, term, scratch),
-        }
+        self.with_gaps(tester, test, self.gather(tester, term, scratch), scratch)
     }
 }
 
 /// What goes with the cells and gaps in a [`Scratch`].
 #[derive(Clone, Copy)]
 pub(super) struct Gathered {
-    pub key: u64,
+    pub term: usize,
     pub in_target: usize,
     pub shape: Option<f64>,
 }

@@ -1,14 +1,15 @@
 //! Testing every term of a table of counts.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+use super::effect::Spread;
 use super::permutation::Uniforms;
 use super::population::Population;
 use super::sample::{Cell, Frequency, Sample, Usage};
 use super::split::{Scratch, Split, lengths_on};
-use super::{Comparison, Error, Finding, Positions, Progress, Side, Test, classical, effect, list};
+use super::{Comparison, Error, Finding, Positions, Progress, Side, Test, chunks, classical, effect, list};
 use crate::counts::UnitCounts;
 use crate::tails::ln_chi_squared_upper;
 
@@ -21,7 +22,8 @@ pub struct Tester<'a> {
     pub(super) keys: &'a [u64],
     pub(super) seed: u64,
     positions: Option<&'a Positions>,
-    uniforms: OnceLock<Uniforms>,
+    are_chunks: bool,
+    uniforms: OnceLock<Arc<Uniforms>>,
 }
 
 impl<'a> Tester<'a> {
@@ -29,7 +31,7 @@ impl<'a> Tester<'a> {
     /// other terms are in the table.
     pub fn new(counts: &'a UnitCounts, keys: &'a [u64], seed: u64) -> Self {
         assert_eq!(keys.len(), counts.terms(), "one key for each term");
-        Self { counts, keys, seed, positions: None, uniforms: OnceLock::new() }
+        Self { counts, keys, seed, positions: None, are_chunks: false, uniforms: OnceLock::new() }
     }
 
     /// Adds the positions that some tests need: see [`Test::needs_positions`].
@@ -40,10 +42,18 @@ impl<'a> Tester<'a> {
         Self { positions: Some(positions), ..self }
     }
 
+    /// Says that each side's units are the consecutive chunks of one text, for which the default test and the
+    /// intervals then allow. See [`super::chunk_length`].
+    pub fn of_chunks(self) -> Self {
+        Self { are_chunks: true, ..self }
+    }
+
     /// Tests every term, with each unit on the side that `sides` gives it.
     pub fn compare(&self, sides: &[Side], test: Test, progress: Progress) -> Result<Comparison, Error> {
         self.check(test)?;
-        let split = Split::new(self.counts.lengths(), sides)?;
+        let mut split = Split::new(self.counts.lengths(), sides)?;
+        split.samples.iter_mut().for_each(|sample| sample.are_chunks = self.are_chunks);
+        let units = split.samples.each_ref().map(|sample| sample.units);
         let findings = self.each_term(progress, |term, scratch: &mut Scratch| {
             let gathered = split.load(self, test, term, scratch);
             let ln_p = split.ln_p(self, test, gathered, scratch);
@@ -51,7 +61,7 @@ impl<'a> Tester<'a> {
             Finding {
                 counts: sides.map(|side| side.count),
                 units: sides.map(|side| side.cells.len()),
-                effect: effect::between(sides),
+                effect: effect::between(sides.map(|side| side.frequency()), units, sides.map(Spread::new)),
                 g2: classical::g2(sides[0].frequency(), sides[1].frequency()),
                 ln_p,
                 shape: gathered.shape,
@@ -59,7 +69,7 @@ impl<'a> Tester<'a> {
         })?;
         Ok(Comparison {
             findings,
-            units: split.samples.each_ref().map(|sample| sample.units),
+            units,
             tokens: split.samples.each_ref().map(|sample| sample.tokens),
             floor: match test {
                 Test::Permutation => split.design.ln_floor().exp(),
@@ -88,7 +98,8 @@ impl<'a> Tester<'a> {
             return Err(Error::BadList);
         }
         let lengths = self.counts.lengths();
-        let sample = Sample::new(&lengths_on(Side::Target, lengths, sides)?);
+        let sample =
+            Sample { are_chunks: self.are_chunks, ..Sample::new(&lengths_on(Side::Target, lengths, sides)?) };
         let findings =
             self.each_term(progress, |term, (cells, population): &mut (Vec<Cell>, Population)| {
                 let own = self
@@ -108,6 +119,8 @@ impl<'a> Tester<'a> {
                     Test::Binomial => classical::ln_binomial(target, reference),
                     Test::G2 => ln_chi_squared_upper(g2, 1.0),
                     Test::Chi2 => ln_chi_squared_upper(classical::chi2(target, reference), 1.0),
+                    _ if self.are_chunks => list::ln_p(usage, reference, population)
+                        .max(chunks::ln_p([target, reference], [chunks::drift(usage), 0.0])),
                     _ => list::ln_p(usage, reference, population),
                 };
                 let effect = effect::against_list(usage, reference);
@@ -136,7 +149,7 @@ impl<'a> Tester<'a> {
     }
 
     pub(super) fn uniforms(&self) -> &Uniforms {
-        self.uniforms.get_or_init(|| Uniforms::new(self.seed))
+        self.uniforms.get_or_init(|| Uniforms::of(self.seed))
     }
 
     /// Runs `work` on every term, on all threads, each with buffers of its own.

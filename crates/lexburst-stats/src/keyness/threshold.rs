@@ -17,7 +17,8 @@ impl Tester<'_> {
         self.check(test)?;
         let mut sides = vec![Side::Reference; self.counts.units()];
         sides.push(Side::Target);
-        let split = Split::new(&[self.counts.lengths(), &[length]].concat(), &sides)?;
+        let mut split = Split::new(&[self.counts.lengths(), &[length]].concat(), &sides)?;
+        split.level = alpha;
         // A p-value that equals alpha must not fail by a rounding error.
         let ln_alpha = alpha.ln() + 1e-12;
         self.each_term(progress, |term, scratch: &mut Scratch| {

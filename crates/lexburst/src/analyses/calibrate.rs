@@ -7,7 +7,7 @@ use lexburst_index::View;
 use lexburst_index::wording::{counted, listed, thousands};
 use lexburst_plot::{Axis, Figure, Layer, Panel};
 use lexburst_read::values::Value;
-use lexburst_stats::keyness::{self, Calibration, Level, Test};
+use lexburst_stats::keyness::{self, Calibration, Level, Splitting, Test};
 use serde::Serialize;
 
 use crate::options::{Grouped, Grouping, proportion};
@@ -17,7 +17,7 @@ use crate::{About, Analysis, Context, Error, Needs, Outcome, Result};
 /// The options of `calibrate`.
 #[derive(clap::Args, Clone, Debug, Serialize)]
 pub struct Calibrate {
-    /// Try only this test; may be repeated [default: all]
+    /// Try only this test; may be repeated [default: all, and those that resample on a sample of the terms]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub test: Vec<Test>,
 
@@ -42,6 +42,9 @@ pub struct Calibrate {
     #[serde(flatten)]
     pub grouping: Grouping,
 }
+
+/// Unless they are named, the tests that resample take about this many terms in each split.
+const RESAMPLED_TERMS: usize = 500;
 
 type Trials = Vec<(Test, Calibration)>;
 
@@ -119,25 +122,23 @@ impl Calibrate {
             return Ok(Err(format!("no term occurs {least} times; lower --min-count")));
         }
         let testable = Testable::of(&covered, view, &units, tests)?;
-        let tester = testable.tester(context);
-        context.progress.begin(
-            "Testing random splits",
-            Some((covered.terms.len() * tests.len()) as u64 * u64::from(self.splits)),
-        );
+        let (terms, splits) = (covered.terms.len(), self.splits as usize);
+        context.progress.begin("Testing random splits", Some((terms * splits) as u64));
+        let one_in = if self.test.is_empty() { (terms / RESAMPLED_TERMS).max(1) } else { 1 };
+        if one_in > 1 {
+            context.note(
+                "the tests that resample took a sample of the terms; name one with --test to run it on all",
+            );
+        }
+        let splitting = Splitting { splits, target_share: self.target_share, one_in };
         let progress = |terms| context.progress.advance(terms as u64);
-        let trial = |&test| {
-            Ok((
-                test,
-                tester.calibrate(test, self.splits as usize, self.target_share, &self.alpha, &progress)?,
-            ))
-        };
-        let trials: Trials = tests.iter().map(trial).collect::<Result<_>>()?;
+        let calibrations = testable.tester(context).calibrate(tests, splitting, &self.alpha, &progress)?;
+        let trials: Trials = tests.iter().copied().zip(calibrations).collect();
         if let (None, Some((_, Calibration { units: [target, reference], .. }))) =
             (&self.grouping.by, trials.first())
         {
             let unit = if view.unit_field().is_some() { "unit" } else { "document" };
-            let (terms, splits) =
-                (counted(covered.terms.len(), "term"), counted(self.splits as usize, "split"));
+            let (terms, splits) = (counted(terms, "term"), counted(splits, "split"));
             context.note(format!(
                 "tested {terms} in {splits} of {} against {}",
                 counted(*target, unit),

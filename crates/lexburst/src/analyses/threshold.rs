@@ -67,7 +67,10 @@ impl Analysis for Threshold {
 
     fn run(&self, view: &View, context: &Context) -> Result<Outcome> {
         let tests = chosen_tests(&self.test, view);
-        let rows = self.grouping.views(view, context)?.map(|view| self.thresholds(&view, &tests, context))?;
+        let found =
+            self.grouping.views(view, context)?.map(|view| self.thresholds(&view, &tests, context))?;
+        let unmade_rows = if self.rows.top.is_some() { 0 } else { found.iter().map(|found| found.1).sum() };
+        let rows = found.map(|(rows, _)| Ok(rows))?;
         let table = (rows.table(self.rows.top))
             .text("term", |row| Some(view.vocabulary().name(row.term)))
             .text("test", |row| Some(row.test.to_string()))
@@ -78,12 +81,13 @@ impl Analysis for Threshold {
             "threshold: the least count in {text} with p ≤ {}; empty if no count would do.",
             self.alpha
         );
-        Ok(Outcome::new(table.finish(), caption, None))
+        Ok(Outcome { unmade_rows, ..Outcome::new(table.finish(), caption, None) })
     }
 }
 
 impl Threshold {
-    fn thresholds(&self, view: &View, tests: &[Test], context: &Context) -> Result<Vec<Row>> {
+    /// The rows that will be shown, and how many more there could be.
+    fn thresholds(&self, view: &View, tests: &[Test], context: &Context) -> Result<(Vec<Row>, usize)> {
         context.progress.begin("Counting", Some(view.tokens()));
         let counts = view.term_counts(context.progress)?;
         let mut terms: Vec<u32> = (0..)
@@ -92,7 +96,9 @@ impl Threshold {
             .map(|(term, _)| term)
             .collect();
         terms.sort_by_key(|&term| std::cmp::Reverse(counts[term as usize]));
-        terms.truncate(self.rows.top.map_or(usize::MAX, |top| top.div_ceil(tests.len())));
+        let shown = self.rows.top.or(context.rows_shown).map_or(usize::MAX, |top| top.div_ceil(tests.len()));
+        let unmade = terms.len().saturating_sub(shown) * tests.len();
+        terms.truncate(shown);
         let mut wanted = vec![false; counts.len()];
         terms.iter().for_each(|&term| wanted[term as usize] = true);
 
@@ -120,6 +126,6 @@ impl Threshold {
                 expected,
             })
         });
-        Ok(rows.collect())
+        Ok((rows.collect(), unmade))
     }
 }

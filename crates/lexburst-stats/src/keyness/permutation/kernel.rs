@@ -1,5 +1,7 @@
 //! The sampler's rounds, many at once in vector registers.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use pulp::{Simd, WithSimd};
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -27,8 +29,16 @@ pub(in crate::keyness) struct Uniforms {
 }
 
 impl Uniforms {
+    /// Those of the last seed are kept, as they take longer to make than a small table takes to test.
+    pub fn of(seed: u64) -> Arc<Self> {
+        static LAST: Mutex<Option<(u64, Arc<Uniforms>)>> = Mutex::new(None);
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(other, _)| *other != seed);
+        last.get_or_insert_with(|| (seed, Self::new(seed).into())).1.clone()
+    }
+
     /// A Latin hypercube for each block of rounds.
-    pub fn new(seed: u64) -> Self {
+    fn new(seed: u64) -> Self {
         let mut random = stream(seed, u64::MAX);
         let mut rows = vec![Rows([[0.0; LANES]; ROWS + 1]); BLOCKS * BLOCK / LANES];
         let mut strata: Vec<usize> = (0..BLOCK).collect();

@@ -11,6 +11,7 @@ mod tail;
 mod tilt;
 
 use std::f64::consts::LN_2;
+use std::sync::Arc;
 
 pub(super) use kernel::Uniforms;
 
@@ -26,28 +27,60 @@ const TIED: f64 = 1e-10;
 /// What the test needs of a split, whatever the term.
 pub(super) struct Design {
     /// Every unit's length, ascending.
-    lengths: Vec<f64>,
-    classes: LengthClasses,
+    lengths: Arc<[f64]>,
+    classes: Arc<LengthClasses>,
+    tokens: f64,
     /// The number of units on the smaller side.
     drawn: usize,
     ln_arrangements: f64,
 }
 
+/// What the test needs of a term, whatever the split.
+pub(super) struct Term<'a> {
+    /// Those of both sides together.
+    cells: &'a [Cell],
+    pub total: f64,
+    rate_sum: f64,
+    scratch: &'a mut Scratch,
+}
+
 /// Buffers that are reused from term to term.
 #[derive(Default)]
 pub(super) struct Scratch {
-    population: Population,
+    /// The term's relative frequencies and its residuals, each with whether it is mirrored; empty until needed.
+    scores: [(Population, bool); 2],
     tails: tail::Tails,
     subsets: exact::Subsets,
 }
 
+impl<'a> Term<'a> {
+    pub fn new(cells: &'a [Cell], scratch: &'a mut Scratch) -> Self {
+        scratch.scores.iter_mut().for_each(|(population, _)| population.groups.clear());
+        let (total, rate_sum) =
+            cells.iter().fold((0.0, 0.0), |(total, rates), cell| (total + cell.count, rates + cell.rate()));
+        Self { cells, total, rate_sum, scratch }
+    }
+}
+
 impl Design {
-    pub fn new(target: &[f64], reference: &[f64]) -> Self {
-        let mut lengths = [target, reference].concat();
+    /// For a target of so many of the units.
+    pub fn new(mut lengths: Vec<f64>, target: usize) -> Self {
         lengths.sort_unstable_by(f64::total_cmp);
-        let drawn = target.len().min(reference.len());
+        let (classes, tokens) = (LengthClasses::new(&lengths).into(), lengths.iter().sum());
+        Self { lengths: lengths.into(), classes, tokens, drawn: 0, ln_arrangements: 0.0 }.with_target(target)
+    }
+
+    /// For another target among the same units.
+    pub fn with_target(&self, target: usize) -> Self {
+        let (lengths, classes) = (self.lengths.clone(), self.classes.clone());
+        let drawn = target.min(lengths.len() - target);
         let ln_arrangements = ln_choose(lengths.len() as u64, drawn as u64);
-        Self { classes: LengthClasses::new(&lengths), lengths, drawn, ln_arrangements }
+        Self { lengths, classes, tokens: self.tokens, drawn, ln_arrangements }
+    }
+
+    /// Whether a target of so many units would lack the term at least half the time, so that p is 1 if it does.
+    pub fn may_well_lack(&self, target: usize, term: &Term) -> bool {
+        2 * target * term.cells.len() <= self.lengths.len()
     }
 
     /// ln of the smallest p-value there can be. With equal sides an arrangement ties with its mirror image.
@@ -56,18 +89,15 @@ impl Design {
         (ties.ln() - self.ln_arrangements).min(0.0)
     }
 
-    /// ln of the two-sided p-value. `cells` are those of both sides together.
-    pub fn ln_p(&self, sides: [Usage; 2], cells: &[Cell], uniforms: &Uniforms, scratch: &mut Scratch) -> f64 {
-        let [target, reference] = sides;
-        let smaller = if target.sample.units == self.drawn { target } else { reference };
+    /// ln of the two-sided p-value.
+    pub fn ln_p(&self, target: Usage, term: &mut Term, uniforms: &Uniforms) -> f64 {
+        let Term { cells, total, rate_sum, ref mut scratch } = *term;
         let units = self.lengths.len();
-        let total = target.count + reference.count;
-        let rate = total / (target.sample.tokens + reference.sample.tokens);
-        let rate_sum: f64 = cells.iter().map(Cell::rate).sum();
-        let mean = rate_sum / units as f64;
-
-        let pooled = smaller.count - rate * smaller.sample.tokens;
-        let averaged = smaller.cells.iter().map(Cell::rate).sum::<f64>() - mean * self.drawn as f64;
+        let (rate, mean) = (total / self.tokens, rate_sum / units as f64);
+        // The sums are the smaller side's. Those of the two sides add up to zero.
+        let side = if target.sample.units == self.drawn { 1.0 } else { -1.0 };
+        let pooled = side * (target.count - rate * target.sample.tokens);
+        let averaged = side * (target.rate_sum() - mean * target.sample.units as f64);
         let sizes = [pooled.abs(), averaged.abs()];
         let bars = [sizes[0] - TIED * total, sizes[1] - TIED * rate_sum];
         if pooled * averaged <= 0.0 || bars[0] <= 0.0 || bars[1] <= 0.0 {
@@ -80,19 +110,26 @@ impl Design {
         } else if self.ln_arrangements <= ENUMERATED.ln() {
             scratch.subsets.share(scores, cells, &self.lengths, self.drawn).ln()
         } else {
-            let Scratch { population, tails, .. } = scratch;
+            let Scratch { scores, tails, .. } = &mut **scratch;
             let (drawn, ln_arrangements) = (self.drawn as f64, self.ln_arrangements);
-            let mut ln_tail = |population: &mut Population, sum: f64, ln_known: f64| {
-                if pooled < 0.0 {
+            let [(rates, _), (residuals, _)] = scores;
+            if rates.groups.is_empty() {
+                rates.set_rates(cells, mean, units);
+                residuals.set_residuals(cells, rate, &self.classes);
+                scores.iter_mut().for_each(|(_, is_mirrored)| *is_mirrored = false);
+            }
+            let sums = scores.iter_mut().zip([sizes[1], sizes[0]]);
+            sums.fold(f64::NEG_INFINITY, |ln_known, ((population, is_mirrored), sum)| {
+                // A tail that will be doubled to 1 needs no larger one.
+                if pooled < 0.0 && ln_known >= -LN_2 {
+                    return ln_known;
+                }
+                if std::mem::replace(is_mirrored, pooled < 0.0) != (pooled < 0.0) {
                     population.mirror();
                 }
                 let draw = tail::Draw { units: units as f64, drawn, ln_arrangements, sum };
-                tails.ln_upper(&population.groups, draw, ln_known, uniforms)
-            };
-            population.set_rates(cells, mean, units);
-            let ln_averaged = ln_tail(population, sizes[1], f64::NEG_INFINITY);
-            population.set_residuals(cells, rate, &self.classes);
-            ln_tail(population, sizes[0], ln_averaged).max(ln_averaged)
+                tails.ln_upper(&population.groups, draw, ln_known, uniforms).max(ln_known)
+            })
         };
         self.ln_two_sided(ln_tail, pooled > 0.0, cells.len()).clamp(self.ln_floor(), 0.0)
     }

@@ -12,6 +12,9 @@ use crate::keyness::population::Group;
 
 /// The relative standard error at which sampling stops.
 const PRECISION: f64 = 0.03;
+/// A tail that is surely above this is far from any level, and may have this larger error.
+const DULL: f64 = 0.15;
+const DULL_PRECISION: f64 = 0.08;
 /// Outcomes rarer than this under the tilt are left out.
 const RARE: f64 = 2e-5;
 
@@ -24,20 +27,26 @@ pub(super) struct Sampler {
 }
 
 impl Sampler {
-    /// P(S ≥ sum) as a share of the tilt's bound.
+    /// P(S ≥ sum) as a share of the tilt's bound. A result below the tail `ln_known` may be rough.
     pub fn estimate(
         &mut self,
         groups: &[Group],
         tilt: &Tilt,
         bulk: &Bulk,
         draw: Draw,
+        ln_known: f64,
         uniforms: &Uniforms,
     ) -> f64 {
+        let ln_bound = tilt.ln_bound - draw.ln_arrangements;
+        let (known, dull) = ((ln_known - ln_bound).exp(), DULL * (-ln_bound).exp());
         self.prepare(groups, tilt, bulk, draw);
         let (mut hits, mut squares, mut rounds) = (0.0, 0.0, 0.0);
         for sums in uniforms.play(&self.plan) {
             (hits, squares, rounds) = (hits + sums[0], squares + sums[1], rounds + BLOCK as f64);
-            if hits > 0.0 && squares - hits * hits / rounds <= (PRECISION * hits).powi(2) {
+            let error = (squares - hits * hits / rounds).max(0.0).sqrt();
+            let precision = if hits - 3.0 * error > dull * rounds { DULL_PRECISION } else { PRECISION };
+            let is_outdone = hits + 4.0 * error < known * rounds;
+            if hits > 0.0 && (error <= precision * hits || is_outdone) {
                 break;
             }
         }

@@ -47,7 +47,7 @@ impl Tails {
             let ln_number = -0.5 * (TAU * bulk.number_variance).ln().max(0.0);
             return ln_bound + ln_number + reach * reach / 2.0 + ln_normal_upper(reach);
         }
-        ln_bound + self.sampler.estimate(groups, &self.tilt, &bulk, draw, uniforms).ln()
+        ln_bound + self.sampler.estimate(groups, &self.tilt, &bulk, draw, ln_known, uniforms).ln()
     }
 }
 

@@ -75,7 +75,6 @@ fn few_units_set_a_floor_and_ties_rank_by_g2() {
     assert_within(1.0 + 1e-9, even.floor, 0.1);
     assert_within(1.0 + 1e-9, even.findings[0].p_value(), 0.1);
     assert_eq!(even.ranking(|a, b| a.cmp(&b)), [1, 0, 2]);
-    assert_eq!((even.fewest_discoveries(0.05), even.fewest_discoveries(0.2)), (None, Some(2)));
     assert_within(1.0 + 1e-9, compare(&counts, &first(2, 6), Test::Permutation).floor, 1.0 / 15.0);
     assert_eq!(p_values(&dense(&[100; 2], &[[90, 0]]), &first(1, 2)), [1.0]);
 }
@@ -119,6 +118,46 @@ fn impossible_requests_are_errors() {
         |listed, test| tester.compare_with_list(&first(3, 3), &[listed], 100.0, test, &|_| true).unwrap_err();
     assert_eq!(list(5.0, Test::Welch), Error::NeedsUnits(Test::Welch));
     assert_eq!(list(101.0, Test::G2), Error::BadList);
+}
+
+#[test]
+fn groups_tested_at_once_get_what_each_gets_alone() {
+    let random = &mut stream(4, 0);
+    let lengths = Vec::from_iter((0..300).map(|n| match n {
+        7 => 0,
+        9 | 120 | 130 => 9_000,
+        _ => random.random_range(50..400),
+    }));
+    let terms = [0.0, 1e-4, 1e-3, 1e-2, 0.1].map(|rate| bursty(&lengths, rate + 1e-15, 0.3, random));
+    let counts = dense(&lengths, &terms);
+    let tester = Tester::new(&counts, &[0; 5], 1);
+    let groups = [0..1, 0..2, 5..15, 100..250, 90..300].map(Vec::from_iter);
+    let at_once = |wanted| tester.each_against_the_rest(&groups, |_| wanted, &|_| true).unwrap().unwrap();
+    for ((group, all), some) in groups.iter().zip(at_once(true)).zip(at_once(false)) {
+        let side = |unit| if group.contains(&unit) { Side::Target } else { Side::Reference };
+        let alone = compare(&counts, &Vec::from_iter((0..300).map(side)), Test::Permutation);
+        assert_eq!((all.terms.len(), all.comparison.units), (5, alone.units));
+        for (term, (ours, own)) in all.comparison.findings.iter().zip(&alone.findings).enumerate().skip(1) {
+            assert_eq!((ours.counts, ours.units, ours.g2), (own.counts, own.units, own.g2));
+            assert_within(1.000_001, ours.p_value(), own.p_value());
+            let ends = [ours, own].map(|finding| finding.effect.interval.unwrap_or_default());
+            assert!((0..2).all(|end| (ends[0][end] - ends[1][end]).abs() < 1e-8), "{ends:?}");
+            assert!(some.terms.contains(&term) || (own.counts[0], own.p_value()) == (0.0, 1.0));
+        }
+    }
+    assert!(!at_once(false)[0].terms.contains(&1));
+}
+
+#[test]
+fn one_burst_in_a_small_list_is_no_keyword() {
+    let counts = dense(&[2000; 450], &[Vec::from_iter((0..450).map(|unit| u32::from(unit % 20 == 0)))]);
+    let p_value = |listed, tokens| {
+        let tester = Tester::new(&counts, &[0], 1);
+        let found =
+            tester.compare_with_list(&first(450, 450), &[listed], tokens, Test::Permutation, &|_| true);
+        found.unwrap().findings[0].p_value()
+    };
+    assert!(p_value(90.0, 1e5) > 1e-4 && p_value(90_000.0, 1e8) < 1e-6);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Error rates, power and tails on real corpora.
 
-use lexburst_stats::keyness::{Side, Test};
+use lexburst_stats::keyness::{Side, Splitting, Test, chunk_length};
 use lexburst_stats::random::stream;
 
 use super::support::{Table, assert_within, deal, first, permute};
@@ -43,6 +43,24 @@ fn the_default_holds_its_level_at_every_balance_of_sizes_and_lengths() {
 
 #[test]
 #[ignore = "needs LEXBURST_CORPORA"]
+fn two_passages_of_one_novel_differ_no_more_than_the_level_allows() {
+    let novels = load(&["novels"]).documents;
+    for (length, least) in [(4_000, 5), (4_000, 20), (20_000, 20)] {
+        let p_values =
+            Vec::from_iter(novels.iter().filter(|novel| novel.len() > 3 * length).flat_map(|novel| {
+                let passages = [&novel[..length], &novel[novel.len() / 2..][..length]];
+                let chunks = passages.map(|passage| passage.chunks(chunk_length(length as u64) as usize));
+                let table = Table::new(&Vec::from_iter(chunks.into_iter().flatten()), least);
+                let found = table.tester().of_chunks().compare(&first(10, 20), Test::Permutation, &|_| true);
+                found.unwrap().findings.into_iter().map(|finding| finding.p_value())
+            }));
+        let share = p_values.iter().filter(|&&p| p <= 0.05).count() as f64 / p_values.len() as f64;
+        assert!((0.01..=0.06).contains(&share), "{length}, {least}: {share}");
+    }
+}
+
+#[test]
+#[ignore = "needs LEXBURST_CORPORA"]
 fn news_has_its_keywords_and_their_tails_match_long_runs() {
     let brown = load(&["brown"]);
     let table = Table::new(&brown.documents, 20);
@@ -66,7 +84,11 @@ fn news_has_its_keywords_and_their_tails_match_long_runs() {
 fn calibration_tells_the_tests_apart() {
     let table = Table::new(&load(&["brown"]).documents, 20);
     let tester = table.tester();
-    let calibrate = |test, share| tester.calibrate(test, 3, share, &[0.05], &|_| true).unwrap();
+    let calibrate = |test, target_share| {
+        let splitting = Splitting { splits: 3, target_share, one_in: 5 };
+        tester.calibrate(&[test], splitting, &[0.05], &|_| true).unwrap().remove(0)
+    };
+    assert_within(1.3, calibrate(Test::Bootstrap, 0.5).levels[0].discoveries, 541.0);
     let (default, g2) = (calibrate(Test::Permutation, 0.5), calibrate(Test::G2, 0.5));
     assert_within(1.3, default.levels[0].false_positive_rate, 0.045);
     assert_within(1.15, g2.levels[0].false_positive_rate, 0.26);

@@ -5,12 +5,11 @@ use std::collections::HashSet;
 use lexburst_index::wording::thousands;
 use lexburst_index::{Units, View};
 use lexburst_stats::counts::UnitCounts;
-use lexburst_stats::fdr::q_values;
-use lexburst_stats::keyness::{Comparison, Effect, Side, Test, chunk_length};
+use lexburst_stats::fdr::q_values_among;
+use lexburst_stats::keyness::{Comparison, Effect, Side, Test, Tester, chunk_length};
 
 use super::figure::{self, Rates};
 use super::sides::{self, Sides};
-use crate::options::Grouped;
 use crate::unit_counts::{Covered, Testable, unit_lengths};
 use crate::{Context, Result};
 
@@ -52,11 +51,34 @@ pub(super) struct Counted<'a> {
     pub regular: Vec<bool>,
     pub testable: Testable,
     pub columns: Columns,
+    /// Whether a term that the target lacks gets a row only if that is significant.
+    pub is_crowded: bool,
+}
+
+/// The terms of a comparison's findings.
+pub(super) struct Listing<'a> {
+    pub names: &'a [&'a str],
+    /// As in [`Counted`].
+    pub regular: &'a [bool],
+    pub is_crowded: bool,
+    /// How many more were tested, and have a p-value of 1.
+    pub unlisted: usize,
+}
+
+impl Counted<'_> {
+    pub fn listing(&self) -> Listing<'_> {
+        Listing { names: &self.names, regular: &self.regular, is_crowded: self.is_crowded, unlisted: 0 }
+    }
+
+    pub fn tester(&self, context: &Context) -> Tester<'_> {
+        let tester = self.testable.tester(context);
+        if self.columns.of_chunk.is_some() { tester.of_chunks() } else { tester }
+    }
 }
 
 /// What the columns of the tested table are: units, or chunks of them.
 pub(super) struct Columns {
-    units: Units,
+    pub units: Units,
     /// The unit of each chunk.
     of_chunk: Option<Vec<u32>>,
     /// The table of documents, where `target_docs` counts those and the tested columns are not they.
@@ -78,25 +100,6 @@ impl super::Keywords {
         self.test(&counted, &sides, context)
     }
 
-    /// Counts once, for all the groups.
-    pub(super) fn each_against_the_rest(&self, view: &View, context: &Context) -> Result<Grouped<Keywords>> {
-        let field = view.field(self.grouping.by.as_deref().unwrap_or_default())?;
-        // A document with an empty list is in no group, but is still among the rest.
-        let view = if field.is_list() {
-            view.clone()
-        } else {
-            view.subset(&context.noting(|notes| field.present(notes)))
-        };
-        let groups = self.grouping.documents(&view, context)?;
-        let counted = self.count(&view, context)?;
-        context.progress.begin("Testing", Some((groups.groups.len() * counted.names.len()) as u64));
-        groups.map(|target| {
-            let mut sides = vec![Side::Reference; view.documents() as usize];
-            target.into_iter().for_each(|document| sides[document as usize] = Side::Target);
-            self.test(&counted, &sides, context)
-        })
-    }
-
     pub(super) fn count<'a>(&self, view: &'a View, context: &Context) -> Result<Counted<'a>> {
         let keep = |term, count| self.rows.covers(view, term, count) || self.rows.shows(view, term, count);
         let covered = Covered::count(view, keep, context)?;
@@ -105,7 +108,7 @@ impl super::Keywords {
             self.test.needs_positions().then(|| covered.positions(view, &columns.units)).transpose()?;
         let testable = Testable::new(counts, &names, positions);
         let regular = covered.terms.iter().map(|&term| !view.vocabulary().is_only_named(term)).collect();
-        Ok(Counted { view, names, regular, testable, columns })
+        Ok(Counted { view, names, regular, testable, columns, is_crowded: false })
     }
 
     /// The table to test. Its columns are units, or chunks where each side that has texts has only one.
@@ -155,10 +158,15 @@ impl super::Keywords {
             sides = of_chunk.iter().map(|&unit| sides[unit as usize]).collect();
         }
         let progress = |terms| context.progress.advance(terms as u64);
-        Ok((counted.testable.tester(context).compare(&sides, self.test, &progress)?, sides))
+        Ok((counted.tester(context).compare(&sides, self.test, &progress)?, sides))
     }
 
-    fn test(&self, counted: &Counted, of_documents: &[Side], context: &Context) -> Result<Keywords> {
+    pub(super) fn test(
+        &self,
+        counted: &Counted,
+        of_documents: &[Side],
+        context: &Context,
+    ) -> Result<Keywords> {
         let (comparison, sides) = self.comparison(counted, of_documents, context)?;
         let (parts, sides) = match &counted.columns.documents {
             Some(documents) => (documents, of_documents),
@@ -177,10 +185,13 @@ impl super::Keywords {
         context: &Context,
     ) -> Keywords {
         let docs = |n: usize| {
+            if counted.columns.documents.is_none() {
+                return comparison.findings[n].units.map(|units| units as u64);
+            }
             let on = |side| parts.term(n).iter().filter(|&(part, _)| sides[part] == side).count() as u64;
             [Side::Target, Side::Reference].map(on)
         };
-        let (found, chosen) = self.rank(counted.view, &counted.names, &counted.regular, comparison, docs);
+        let (found, chosen) = self.rank(counted.view, &counted.listing(), comparison, docs);
         let drawn = chosen.iter().take(if context.wants_figure { figure::TERMS } else { 0 });
         Keywords { rates: drawn.map(|&n| figure::rates(parts, n, sides)).collect(), ..found }
     }
@@ -189,8 +200,7 @@ impl super::Keywords {
     pub(super) fn rank(
         &self,
         view: &View,
-        names: &[&str],
-        regular: &[bool],
+        &Listing { names, regular, is_crowded, unlisted }: &Listing,
         comparison: &Comparison,
         docs: impl Fn(usize) -> [u64; 2],
     ) -> (Keywords, Vec<usize>) {
@@ -199,16 +209,19 @@ impl super::Keywords {
         let covered = |n: usize| regular[n] && total(n) >= self.rows.min_count.max(1);
         let vocabulary = view.vocabulary();
         let named: HashSet<&str> = vocabulary.named().iter().map(|&term| vocabulary.name(term)).collect();
-        let shown = |&n: &usize| if named.is_empty() { covered(n) } else { named.contains(names[n]) };
         let family: Vec<f64> =
             (0..findings.len()).map(|n| if covered(n) { findings[n].p_value() } else { f64::NAN }).collect();
-        let family_q = q_values(&family);
+        let tested = family.iter().filter(|p| !p.is_nan()).count() + unlisted;
+        let family_q = q_values_among(&family, tested);
+        let is_idle = |n: usize| is_crowded && findings[n].counts[0] == 0.0 && family_q[n] > USUAL_LEVEL;
+        let shown =
+            |&n: &usize| if named.is_empty() { covered(n) && !is_idle(n) } else { named.contains(names[n]) };
         // A term that is only named is judged as if it alone joined the others.
         let q_value = |n: usize| {
             if covered(n) {
                 family_q[n]
             } else {
-                q_values(&[&[findings[n].p_value()], &family[..]].concat())[0]
+                q_values_among(&[&[findings[n].p_value()], &family[..]].concat(), tested + 1)[0]
             }
         };
         let ranking = comparison.ranking(|a, b| names[a].cmp(names[b]));
@@ -235,9 +248,9 @@ impl super::Keywords {
             rates: Vec::new(),
             units: comparison.units,
             floor: comparison.floor,
-            tested: family.iter().filter(|p| !p.is_nan()).count(),
+            tested,
             discoveries: family_q.iter().filter(|&&q| q <= USUAL_LEVEL).count(),
-            starved: comparison.fewest_discoveries(USUAL_LEVEL) != Some(1),
+            starved: comparison.floor * tested.max(1) as f64 > USUAL_LEVEL * (1.0 + 1e-12),
         };
         (found, chosen)
     }

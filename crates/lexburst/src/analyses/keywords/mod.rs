@@ -4,6 +4,7 @@ mod compare;
 mod figure;
 mod list;
 mod notes;
+mod rest;
 mod sides;
 mod steps;
 

@@ -5,7 +5,7 @@ use lexburst_stats::keyness::{Comparison, Finding};
 use serde::{Deserialize, Serialize};
 
 use super::Keywords;
-use super::compare::side_by_side;
+use super::compare::{Listing, side_by_side};
 use crate::options::Grouped;
 use crate::partial::{self, Documents, Merge, Partial, Postings, Reduced, Share, Start};
 use crate::{Context, Error, Result, Table};
@@ -72,7 +72,8 @@ impl Partial for Keywords {
         let names = Vec::from_iter(terms.clone().map(|term| vocabulary.name(term)));
         let regular = Vec::from_iter(terms.map(|term| !vocabulary.is_only_named(term)));
         let docs = |term: usize| comparison.findings[term].units.map(|units| units as u64);
-        let mut found = Grouped::whole(self.rank(view, &names, &regular, &comparison, docs).0);
+        let listing = Listing { names: &names, regular: &regular, is_crowded: false, unlisted: 0 };
+        let mut found = Grouped::whole(self.rank(view, &listing, &comparison, docs).0);
         self.keep_testable(&mut found, view, context)?;
         self.add_notes(&found, view, context);
         Ok(self.table(&found.map(|found| Ok(found.rows))?))

@@ -168,7 +168,7 @@ impl super::Keywords {
 
         let all_target = |table: &UnitCounts| vec![Side::Target; table.units()];
         context.progress.begin("Testing", Some(listed.len() as u64));
-        let mut comparison = testable.tester(context).compare_with_list(
+        let mut comparison = counted_terms.tester(context).compare_with_list(
             &all_target(&testable.counts),
             &Vec::from_iter(listed.iter().map(|count| count.unwrap_or(0.0))),
             size.tokens,
@@ -223,6 +223,13 @@ impl super::Keywords {
         let in_corpus =
             |n: usize| covered.terms.get(n).is_some_and(|&term| !view.vocabulary().is_only_named(term));
         let regular = (0..names.len()).map(|n| in_corpus(n) || list.counts.contains_key(names[n])).collect();
-        Ok(Counted { view, testable: Testable::new(counts, &names, None), names, regular, columns })
+        Ok(Counted {
+            view,
+            testable: Testable::new(counts, &names, None),
+            names,
+            regular,
+            columns,
+            is_crowded: false,
+        })
     }
 }
