@@ -280,7 +280,7 @@ fn thousands_of_short_texts_are_learnt_from_and_their_p_values_hold() {
         record(
             &n.to_string(),
             &format!("a{}", 1 + n % 4),
-            ["known", "asked"][usize::from(n % 7 == 0)],
+            ["known", "asked"][usize::from(n < 1_100)],
             text(1 + n % 4, 20, n),
         )
     };

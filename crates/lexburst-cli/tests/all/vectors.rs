@@ -98,7 +98,7 @@ fn matrix_market_comes_with_its_rows_and_columns() {
     };
     assert_eq!(column("d.tsv", "doc"), ["a", "b", "c", "d", "new"]);
     assert_eq!(column("t.tsv", "term"), ["gull", "sea"]);
-    scratch.run(&["vectors", "a.jsonl", "--format", "mtx", "--show", "file"]).says(&["--save-docs"]).output();
+    scratch.run(&["vectors", "a.jsonl", "--format", "mtx", "--show", "file"]).fails(2, &["--show"]);
 }
 
 #[test]
