@@ -8,6 +8,9 @@ use lexburst_text::Tokenizer;
 
 use crate::{Context, Corpus, CorpusOptions, Result, Source};
 
+/// A long document is read so many tokens at a time, as a passage takes several times the room of its text.
+const PASSAGE_TOKENS: u32 = 1 << 16;
+
 /// A view of documents that is good for their text alone.
 pub(crate) fn view(
     sources: &[Source],
@@ -26,15 +29,22 @@ pub(crate) struct Written(String, Option<Vec<Range<u32>>>);
 impl Written {
     pub fn read(view: &View, reader: &mut Reader, document: u32) -> Result<Self, lexburst_index::Error> {
         let may_be_given = view.index().came_in_tokens() || view.index().tokenizer() == Tokenizer::Whitespace;
-        let passage = reader.passage(document, 1..=u32::MAX)?;
-        let (text, tokens) = (passage.text, passage.tokens);
+        let (mut text, mut tokens) = (String::new(), Vec::new());
+        for before in (0..view.length(document).max(1)).step_by(PASSAGE_TOKENS as usize) {
+            let is_last = view.length(document) - before <= PASSAGE_TOKENS;
+            let passage = reader
+                .passage(document, before + 1..=if is_last { u32::MAX } else { before + PASSAGE_TOKENS })?;
+            if may_be_given {
+                let place = |byte| (text.len() + byte) as u32;
+                tokens.extend(passage.tokens.iter().map(|token| place(token.start)..place(token.end)));
+            }
+            text.push_str(&passage.text);
+        }
         // Beside tokenised files there may be plain ones, whose punctuation lies between their tokens.
-        let ends = [0].into_iter().chain(tokens.iter().map(|token| token.end));
-        let mut gaps = ends.zip(tokens.iter().map(|token| token.start).chain([text.len()]));
+        let ends = [0].into_iter().chain(tokens.iter().map(|token| token.end as usize));
+        let mut gaps = ends.zip(tokens.iter().map(|token| token.start as usize).chain([text.len()]));
         let is_given = may_be_given && gaps.all(|(end, start)| text[end..start].trim().is_empty());
-        let given =
-            is_given.then(|| tokens.iter().map(|token| token.start as u32..token.end as u32).collect());
-        Ok(Self(text, given))
+        Ok(Self(text, is_given.then_some(tokens)))
     }
 
     pub fn text(&self) -> Text<'_> {

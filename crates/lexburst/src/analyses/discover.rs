@@ -37,6 +37,7 @@ pub struct Discover {
     pub via_best: Option<u32>,
 
     /// Show only this word, phrase or group, or a heading as in 'Magnesium [mh]'; may be repeated
+    #[allow(rustdoc::broken_intra_doc_links)]
     #[arg(long, value_name = "TERM")]
     pub term: Vec<String>,
 
