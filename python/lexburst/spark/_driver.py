@@ -75,7 +75,7 @@ def run(name: str, documents: DataFrame, shares: int | None, options: dict[str, 
 
 
 def _work(rows: DataFrame) -> tuple[list[str], int]:
-    """Make the rows, and give the tasks' notes and the number of rows, or else raise the first of their errors."""
+    """Make the rows, and give the tasks' notes and the number of rows, or else raise the first error."""
     messages = [json.loads(row[0]) for row in rows.select(MESSAGE).dropna().collect()]
     failure = next((message["error"] for message in messages if "error" in message), None)
     if failure or not messages:
