@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -61,6 +62,11 @@ class Job:
     def run(self, figure: bool, products: list[str]) -> _native.Outcome:
         return _native.analyse(self.name, self.index, self.given, figure, products)
 
+    def run_for_table(self) -> _native.Outcome:
+        given = copy(self.given)
+        given.values = [*given.values, ("format", "tsv")]
+        return _native.analyse(self.name, self.index, given, False, [])
+
 
 class Result:
     """A table of Arrow columns, with the settings that made it.
@@ -69,11 +75,21 @@ class Result:
     the Arrow PyCapsule interface takes a result as it is, without a copy.
     """
 
+    #: Whether the call wrote a format of its own, such as CoNLL-U, and spared itself the table.
+    _lacks_rows = False
+
     def __init__(self, outcome: _native.Outcome, job: Job | None = None) -> None:
         self._outcome, self._job = outcome, job
         self._products = dict(outcome.products())
         #: What should be known of this result. Each is also issued as a warning of the class `Note`.
         self.notes = tell(outcome.notes)
+        if job and not outcome.rows:
+            made = (one for one in command(job.name).products if one["name"] in self._products)
+            self._lacks_rows = any(one["role"] != "beside" and one["is_text"] for one in made)
+
+    @cached_property
+    def _table(self) -> _native.Outcome:
+        return self._again("its rows").run_for_table() if self._lacks_rows else self._outcome
 
     @property
     def columns(self) -> list[str]:
@@ -129,7 +145,7 @@ class Result:
         if self._job:
             given.values += self._job.given.values
             given.held |= self._job.given.held
-        if not self._outcome.write(name, self._job.index if self._job else None, given):
+        if self._lacks_rows or not self._outcome.write(name, self._job.index if self._job else None, given):
             _native.analyse(name, self._again("this format").index, given, False, [])
 
     def to_dict(self) -> dict[str, list[Any]]:
@@ -179,13 +195,13 @@ class Result:
         return part
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._outcome.__arrow_c_stream__(requested_schema)
+        return self._table.__arrow_c_stream__(requested_schema)
 
     def __len__(self) -> int:
-        return self._outcome.rows
+        return self._table.rows
 
     def __getitem__(self, column: str) -> list[Any]:
-        cells = self._outcome.cells(column) if isinstance(column, str) else None
+        cells = self._table.cells(column) if isinstance(column, str) else None
         if cells is None:
             raise KeyError(f"there is no column {column!r}; there are {', '.join(self.columns)}")
         return cells
@@ -197,12 +213,12 @@ class Result:
     def __repr__(self) -> str:
         from shutil import get_terminal_size
 
-        table, _, footer = self._outcome.text(get_terminal_size((110, 25)).columns).rpartition("\n\n")
+        table, _, footer = self._table.text(get_terminal_size((110, 25)).columns).rpartition("\n\n")
         footer = footer.replace("Use -o FILE for everything.", "Use to_pandas() or save() for everything.")
         return f"{table}\n\n{in_keywords(footer.rstrip())}"
 
     def _repr_html_(self) -> str:
-        table, _, footer = self._outcome.html().rpartition("</table>")
+        table, _, footer = self._table.html().rpartition("</table>")
         html = f"{table}</table>{in_keywords(footer)}"
         if svg := self._outcome.svg():
             from base64 import b64encode

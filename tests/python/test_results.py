@@ -126,6 +126,18 @@ def test_index_simulate_and_report_are_those_of_the_program(gazette: lexburst.Co
     assert (tmp_path / "a.html").read_bytes() == program("report", GAZETTE, "--by", "section", "-o", "-")
 
 
+@pytest.mark.parametrize(("name", "file"), [("annotate", "a.conllu"), ("vectors", "a.mtx")])
+def test_a_call_that_writes_its_own_format_still_has_its_table(
+    gazette: lexburst.Corpus, tmp_path: Path, name: str, file: str
+) -> None:
+    call = getattr(gazette, name)
+    written = call(output=tmp_path / file)
+    written.save(tmp_path / "a.tsv")
+    assert (tmp_path / "a.tsv").read_bytes() == program(name, GAZETTE, "--format", "tsv")
+    assert len(written) > 0
+    assert written.to_arrow().equals(call().to_arrow())
+
+
 def test_what_one_call_learns_another_can_use(gazette: lexburst.Corpus, tmp_path: Path) -> None:
     learnt = gazette.classify(label="section", train="date<1994-10-14", save_model=tmp_path / "a.model")
     new = lexburst.Corpus(texts=["Fry the mackerel in butter."])
