@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use super::blocks::{Block, Cells, Row};
 use super::climb::{Slope, climb, dot};
-use super::sample::{Cell, Lengths, level_for};
-use crate::counts::{TermCounts, UnitCounts};
+use super::sample::{Cell, Lengths, Sample, level_for};
+use crate::counts::UnitCounts;
 use crate::lanes::Lanes;
 
 /// The departures are learnt where k + 1 is 1, 2, 4 and so on, and are straight in between.
@@ -39,7 +39,11 @@ struct Bin {
 }
 
 /// The functions f and h, for every count up to the longest unit's length.
-pub(super) struct Family(Vec<Bin>);
+pub(super) struct Family {
+    bins: Vec<Bin>,
+    /// Whether it turns too sharply with length for the nodes that terms share, so each needs its own cells.
+    is_sharp: bool,
+}
 
 /// What learning needs of a term.
 struct Example<'a> {
@@ -71,7 +75,7 @@ impl Family {
             .rev()
             .for_each(|n| bins[n - 1].matters_from = bins[n - 1].matters_from.min(bins[n].matters_from));
         bins.iter_mut().take(2).for_each(|bin| bin.matters_from = f64::NEG_INFINITY);
-        Self(bins)
+        Self { bins, is_sharp: false }
     }
 
     /// The family under which the terms `teachers` are likeliest, each with its own best θ.
@@ -85,14 +89,33 @@ impl Family {
         let runs = runs
             .take_while(|run| run.start < ranked.len())
             .map(|run| &ranked[run.start..run.end.min(ranked.len())]);
-        let mut examples: Vec<Example> = runs
-            .filter_map(|run| poisson.example(counts.term(run[run.len() / 2].1), run.len(), lengths))
-            .collect();
+        let chosen = Vec::from_iter(runs.map(|run| (counts.term(run[run.len() / 2].1), run.len())));
 
+        let on_shared_nodes = chosen.iter().filter_map(|&(term, stands_for)| {
+            let level = level_for(lengths.holding(term).map(|(count, _)| count).max()?).min(2);
+            let cell = |(count, length)| Cell { count: count as f64, length: length as f64, weight: 1.0 };
+            Some(poisson.example(lengths.holding(term).map(cell), &lengths.nodes[level], stands_for, lengths))
+        });
+        if let Some(family) = poisson.taught(on_shared_nodes.collect(), lengths, false) {
+            return family;
+        }
+        let samples = Vec::from_iter(
+            chosen.iter().filter_map(|&(term, stands_for)| Some((lengths.sample(term)?.fine, stands_for))),
+        );
+        let on_own_cells = samples.iter().map(|(cells, stands_for)| {
+            let held = cells.iter().copied().filter(|cell| cell.count > 0.0);
+            poisson.example(held, cells, *stands_for, lengths)
+        });
+        poisson.taught(on_own_cells.collect(), lengths, true).unwrap_or(poisson)
+    }
+
+    /// Climbs from this family. Where counts follow lengths closely, a climb on shared nodes can hide sharp
+    /// steps between them and gain without end. A likelihood above 1 gives that away, and there is no result.
+    fn taught(&self, mut examples: Vec<Example>, lengths: &Lengths, is_sharp: bool) -> Option<Self> {
         // A knot's curvature is roughly the number of units whose count reaches it.
         let mut reached = [4.0; KNOTS];
         for example in &examples {
-            for (bin, [units, _]) in poisson.0.iter().zip(&example.bins) {
+            for (bin, [units, _]) in self.bins.iter().zip(&example.bins) {
                 reached[..=bin.knot.round() as usize]
                     .iter_mut()
                     .for_each(|sum| *sum += example.stands_for * units);
@@ -100,41 +123,50 @@ impl Family {
         }
         let curvature =
             from_fn(|row| from_fn(|column| if row == column { reached[row % KNOTS] } else { 0.0 }));
+        let mut is_astray = false;
         let (_, best) = climb([0.0; FREE], curvature, 1e-7 * reached[0], |place| {
+            if is_astray {
+                return (f64::NEG_INFINITY, [0.0; FREE]);
+            }
             let family = Self::new(lengths.longest, place);
             let slopes: Vec<_> = examples.par_iter_mut().map(|example| family.score(example)).collect();
+            is_astray = !is_sharp && slopes.iter().any(|own| own.0 > 0.0);
             slopes.iter().fold(prior(place), |sum, own| (sum.0 + own.0, from_fn(|n| sum.1[n] + own.1[n])))
         });
-        Self::new(lengths.longest, best)
+        (!is_astray).then(|| Self { is_sharp, ..Self::new(lengths.longest, best) })
     }
 
-    fn example<'a>(&self, term: TermCounts, stands_for: usize, lengths: &'a Lengths) -> Option<Example<'a>> {
-        let highest = lengths.holding(term).map(|(count, _)| count).max()?;
-        let mut bins = vec![[0.0; 2]; self.0.len()];
-        for (count, length) in lengths.holding(term) {
-            let [units, logs] = &mut bins[self.bin(count as f64)];
-            (*units, *logs) = (*units + 1.0, *logs + (length as f64).ln());
+    fn example<'a>(
+        &self,
+        held: impl Iterator<Item = Cell>,
+        nodes: &'a Cells,
+        stands_for: usize,
+        lengths: &Lengths,
+    ) -> Example<'a> {
+        let (mut bins, mut uses) = (vec![[0.0; 2]; self.bins.len()], 0.0);
+        for Cell { count, length, weight } in held {
+            let [units, logs] = &mut bins[self.bin(count)];
+            (*units, *logs) = (*units + weight, *logs + weight * length.ln());
+            uses += weight * count;
         }
-        let (theta, nodes) =
-            ((term.total() as f64 / lengths.tokens).ln(), &lengths.nodes[level_for(highest).min(2)]);
-        Some(Example { stands_for: stands_for as f64, theta, nodes, bins })
+        Example { stands_for: stands_for as f64, theta: (uses / lengths.tokens).ln(), nodes, bins }
     }
 
     /// A term's log-likelihood at its best θ, where a change of θ adds nothing to the gradient.
     fn score(&self, example: &mut Example) -> Slope<FREE> {
-        let observed = self.0.iter().zip(&example.bins).map(|(bin, [units, _])| bin.h * units).sum();
+        let observed = self.bins.iter().zip(&example.bins).map(|(bin, [units, _])| bin.h * units).sum();
         example.theta = self.solve(observed, example.nodes, example.theta);
         // For each bin, the units and their η: first as observed, then less what is expected.
         let mut excess: Vec<[f64; 2]> =
             example.bins.iter().map(|&[units, logs]| [units, example.theta * units + logs]).collect();
         let mut value: f64 =
-            self.0.iter().zip(&excess).map(|(bin, [units, eta])| bin.ln_f * units + bin.h * eta).sum();
+            self.bins.iter().zip(&excess).map(|(bin, [units, eta])| bin.ln_f * units + bin.h * eta).sum();
         for block in &example.nodes.blocks {
             let ln_sums = self.moments(example.theta, block, Some(&mut excess))[0];
             value -= dot(block.weights, ln_sums);
         }
         let (mut gradient, mut units, mut eta) = ([0.0; FREE], 0.0, 0.0);
-        for (bin, excess) in self.0.iter().zip(excess).skip(1).rev() {
+        for (bin, excess) in self.bins.iter().zip(excess).skip(1).rev() {
             (units, eta) = (units + excess[0], eta + excess[1]);
             for (knot, share) in between(bin.knot) {
                 gradient[knot] += share * bin.slope * (eta - bin.threshold * units);
@@ -145,13 +177,13 @@ impl Family {
     }
 
     fn bin(&self, count: f64) -> usize {
-        self.0.partition_point(|bin| bin.start as f64 <= count) - 1
+        self.bins.partition_point(|bin| bin.start as f64 <= count) - 1
     }
 
     /// For each length, the log of the normalising sum and the mean and variance of h. From each bin's
     /// `excess`, takes the units that are expected there and their η.
     fn moments(&self, theta: f64, block: &Block, excess: Option<&mut [[f64; 2]]>) -> [Row; 3] {
-        pulp::Arch::new().dispatch(Moments { bins: &self.0, theta, block, excess })
+        pulp::Arch::new().dispatch(Moments { bins: &self.bins, theta, block, excess })
     }
 
     /// The θ at which the expected sum of h is the observed one: Newton's method within a bracket.
@@ -176,21 +208,23 @@ impl Family {
     }
 
     /// The best θ for a term, and whether all its counts are the highest that the family has.
-    pub fn fit(&self, histogram: &[Cell], nodes: &Cells, rate: f64) -> (f64, bool) {
-        let observed = histogram.iter().map(|cell| cell.weight * self.0[self.bin(cell.count)].h).sum();
-        (self.solve(observed, nodes, rate.ln()), self.bin(histogram[0].count) + 1 == self.0.len())
+    pub fn fit(&self, sample: &Sample, lengths: &Lengths, rate: f64) -> (f64, bool) {
+        let histogram = &sample.histogram;
+        let nodes = if self.is_sharp { &sample.fine } else { &lengths.nodes[sample.level] };
+        let observed = histogram.iter().map(|cell| cell.weight * self.bins[self.bin(cell.count)].h).sum();
+        (self.solve(observed, nodes, rate.ln()), self.bin(histogram[0].count) + 1 == self.bins.len())
     }
 
     /// The log probabilities of counts in units of the lengths of `block`.
     pub fn ln_probability(&self, theta: f64, block: &Block) -> impl Fn(Row) -> Row + use<'_> {
         let (ln_sums, lengths) = (self.moments(theta, block, None)[0], block.lengths);
-        let last = self.0[self.0.len() - 1];
+        let last = self.bins[self.bins.len() - 1];
         let end = last.start as f64 + last.ln_width.exp().round();
         move |counts| {
             from_fn(|lane| match counts[lane] {
                 0.0 => -ln_sums[lane],
                 count if count < end => {
-                    let bin = &self.0[self.bin(count)];
+                    let bin = &self.bins[self.bin(count)];
                     bin.ln_f + (theta + lengths[lane].ln()) * bin.h - ln_sums[lane]
                 }
                 _ => f64::NEG_INFINITY,

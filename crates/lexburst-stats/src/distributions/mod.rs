@@ -83,7 +83,9 @@ impl<'a> Fitter<'a> {
         let tested = |&model: &Model| {
             let fit = self.estimate(model, &sample, &mut known);
             let bands = self.bands_of(&fit, &sample);
-            Fit { p: goodness::test(bands, self.lengths.units, fit.law.free_parameters(model)), ..fit }
+            let p = goodness::test(bands, self.lengths.units, fit.law.free_parameters(model));
+            // Counts that were certain leave nothing to test.
+            Fit { p: p.filter(|_| fit.log_likelihood < -LEAST_GAIN), ..fit }
         };
         let mut fits: Vec<Fit> = models.iter().map(tested).collect();
         fits.sort_by(|a, b| a.aic().total_cmp(&b.aic()));
@@ -177,7 +179,7 @@ impl<'a> Fitter<'a> {
             ThreeRate => grown(simpler(TwoRate), coarse),
             KatzTwo | KatzThree => of(Law::Katz(Katz::fit(histogram, model == KatzThree))),
             Learnt => {
-                let (theta, saturated) = self.family.fit(histogram, &self.lengths.nodes[sample.level], rate);
+                let (theta, saturated) = self.family.fit(sample, &self.lengths, rate);
                 of(Law::Learnt { theta, saturated })
             }
         };

@@ -151,6 +151,32 @@ fn the_learnt_family_takes_on_the_burstiness_of_its_teachers() {
 }
 
 #[test]
+fn counts_that_follow_lengths_closely_do_not_derail_the_learnt_family() {
+    let mut random = stream(3, 0);
+    for (units, shortest, longest) in [(12, 100, 800), (100, 20, 800), (200, 4, 60), (60, 1_000, 8_000)] {
+        let lengths = Vec::from_iter((0..units).map(|_| random.random_range(shortest..longest)));
+        let by_chance = |&length: &u64| (0..length).filter(|_| random.random_bool(0.25)).count() as u32;
+        let drawn = Vec::from_iter(lengths.iter().map(by_chance));
+        for term in [drawn, Vec::from_iter(lengths.iter().map(|&length| length as u32 / 4))] {
+            let rest = lengths.iter().zip(&term).map(|(&length, count)| length as u32 - count).collect();
+            let counts = table(&lengths, &[term, rest]);
+            let [plain, taught] = [&[][..], &[0, 1]].map(|teachers| {
+                let fitter = Fitter::new(&counts, teachers);
+                (0..2).map(|term| fitter.fit(term, &[Model::Learnt])[0].log_likelihood).sum::<f64>()
+            });
+            assert!(taught > plain, "{units} units of up to {longest}: {taught} against {plain} untaught");
+        }
+    }
+}
+
+#[test]
+fn a_certain_outcome_is_not_rejected() {
+    let lengths = varied_lengths(100);
+    let counts = table(&lengths, &[Vec::from_iter(lengths.iter().map(|&length| length as u32))]);
+    assert_eq!(Fitter::new(&counts, &[]).fit(0, &[Model::Binomial])[0].p, None);
+}
+
+#[test]
 fn degenerate_counts_end_on_a_boundary() {
     use Model::*;
     let cases: [(&[u64], &[u32], &[Model]); 7] = [
