@@ -74,7 +74,10 @@ fn encoding_of(block: &[u8], is_last: bool) -> Option<&'static Encoding> {
     let (start, mut end) = (ascii.saturating_sub(BEFORE) / 2 * 2, block.len().min(ascii + AFTER));
     if end < block.len() || !is_last {
         // A character cut in two would rule out its own encoding; no byte below `0` is part of one.
-        end = (ascii + 1..=end).rev().find(|&at| at % 2 == 0 && block[at - 1] < b'0').unwrap_or(end);
+        let after_sign = (ascii + 1..=end).rev().find(|&at| at % 2 == 0 && block[at - 1] < b'0');
+        // Chinese may run on with no such byte. This cut is whole both in UTF-8 and in pairs of bytes.
+        let before_character = || (ascii..end).step_by(2).rfind(|&at| block[at] & 0xc0 != 0x80);
+        end = after_sign.or_else(before_character).unwrap_or(end);
     }
     // The library is slow, and learns nothing from plain words. It takes UTF-16 only in whole pairs of bytes.
     let words = block[start..end].split_inclusive(u8::is_ascii_whitespace);

@@ -134,6 +134,14 @@ fn encodings_and_line_ends_give_the_same_text() {
 }
 
 #[test]
+fn a_long_run_without_ascii_keeps_its_encoding() {
+    for start in ["", "a", "é", "aé", "éé", "“a"] {
+        let text = start.to_owned() + &"天气好的时候，渡船开得更勤。".repeat(2000);
+        assert!(texts("a.txt", &text) == [text.as_str()], "{start}");
+    }
+}
+
+#[test]
 fn old_encodings_are_told_from_long_texts() {
     use encoding_rs::{GBK, KOI8_R, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253, WINDOWS_1254};
     for (encoding, sentence) in [
