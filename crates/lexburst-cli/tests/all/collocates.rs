@@ -101,3 +101,27 @@ fn the_view_and_the_row_options_apply() {
     collocates(&scratch, "tea", &["--window", "0"]).fails(2, &["no word"]);
     collocates(&scratch, "tea", &["--window", "1", "--left", "1", "--right", "2"]).fails(2, &["--window"]);
 }
+
+#[test]
+fn a_small_group_has_the_rows_that_it_has_alone() {
+    let small = "strong tea and strong tea please, or weak milk in green tea";
+    let large = Vec::from_iter((0..2000).map(|n| format!("w{n}"))).join(" ");
+    let (both, alone) = (corpus_of(&[small, &large]), corpus_of(&[small]));
+    for options in [&["--window", "2"][..], &["--ngrams", "1-2"], &["--term", "weak", "--term", "w7"]] {
+        let grouped = collocates(&both, "tea", &[options, &["--by", "odd"]].concat());
+        let expected = collocates(&alone, "tea", options);
+        let rows = expected.rows().len();
+        assert!(rows > 1);
+        for column in ["term", "count", "total", "docs", "log_dice", "g2"] {
+            let found = grouped.column(column);
+            assert!(found.windows(rows).any(|some| some == expected.column(column)), "{column} {found:?}");
+        }
+    }
+}
+
+#[test]
+fn a_map_leaves_the_spelling_of_other_words() {
+    let scratch = corpus_of(&["İzmir tea"]);
+    scratch.write("map.tsv", "chai\ttea\n");
+    assert_eq!(collocates(&scratch, "tea", &["--keep-case", "--map", "map.tsv"]).column("term"), ["İzmir"]);
+}

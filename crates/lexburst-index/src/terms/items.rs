@@ -1,5 +1,6 @@
 //! Tokens to items: case, stems, the map, stop words and the filter on tags.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use lexburst_text::{Stemmer, normalize};
@@ -74,12 +75,15 @@ impl Items {
             let places = Vec::from_iter(0..words.len() as u32);
             (words, places, None)
         } else {
-            let stemmer = rules.stemmer.unwrap_or(Stemmer::NONE);
+            fn stem(stemmer: Option<Stemmer>, word: &str) -> Cow<'_, str> {
+                stemmer.map_or(word.into(), |stemmer| stemmer.term(word))
+            }
             let typed = rules.map.iter().flat_map(|(variant, term)| [variant, term]);
-            let typed =
-                typed.flat_map(|text| spelling.words(text)).map(|word| stemmer.term(&word.text).into_owned());
+            let typed = typed
+                .flat_map(|text| spelling.words(text))
+                .map(|word| stem(rules.stemmer, &word.text).into_owned());
             let typed = Vec::from_iter(typed.chain(rules.map.iter().map(|(_, term)| spelling.name(term))));
-            let (names, places) = words.changed(|word| stemmer.term(word), &typed);
+            let (names, places) = words.changed(|word| stem(rules.stemmer, word), &typed);
             (names, places, Some(words))
         };
         if names.len() > Slot::MOST_ITEMS {

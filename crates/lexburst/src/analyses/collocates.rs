@@ -1,11 +1,13 @@
 //! The terms that occur near the hits of a query.
 
+use foldhash::HashMap;
 use lexburst_index::wording::counted;
 use lexburst_index::{Hit, Matcher, Reader, View};
 use lexburst_stats::association::Cooccurrence;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::freq::counts::{self, Counted};
 use crate::options::{Grouping, QueryOptions, TermRows};
 use crate::{About, Analysis, Context, Error, Needs, Outcome, Result};
 
@@ -163,11 +165,10 @@ impl Collocates {
         if hits.is_empty() && self.rows.term.is_empty() {
             return Ok((0, Vec::new()));
         }
-        let terms = view.vocabulary().len();
-        let totals = view.term_counts(context.progress)?;
+        let terms = Terms::new(view, context)?;
         let tallies = view.scan(
             context.progress,
-            || Tally::new(terms),
+            || Tally::new(terms.totals.len()),
             |tally, reader, document| {
                 let own = &hits[hits.partition_point(|hit| hit.document < document)..];
                 let own = &own[..own.iter().take_while(|hit| hit.document == document).count()];
@@ -175,27 +176,51 @@ impl Collocates {
                     return Ok(());
                 }
                 tally.mark(own, view.length(document), self.sides());
-                tally.count(reader, document)
+                tally.count(reader, document, &terms)
             },
         )?;
         let sum = |part: &dyn Fn(&Tally) -> u64| tallies.iter().map(part).sum::<u64>();
         let window_tokens = sum(&|tally| tally.window_tokens);
         let tokens = view.tokens() - sum(&|tally| tally.hit_tokens);
-        let row = |term: u32| {
-            let count = sum(&|tally| tally.near[term as usize].count);
+        let row = |(place, &(term, total)): (usize, &Counted)| {
+            let count = sum(&|tally| tally.near[place].count);
             self.rows.shows(view, term, count).then(|| {
                 // The totals may be the index's own word, which a forged file could set too low.
-                let total = totals[term as usize]
-                    .saturating_sub(sum(&|tally| tally.in_hits[term as usize]))
-                    .max(count);
+                let total = total.saturating_sub(sum(&|tally| tally.in_hits[place])).max(count);
                 let pair = Cooccurrence { count, total, nodes: hits.len() as u64, window_tokens, tokens };
-                let docs = sum(&|tally| tally.near[term as usize].docs.into());
+                let docs = sum(&|tally| tally.near[place].docs.into());
                 Row { term, pair, docs, score: self.sort.of(pair) }
             })
         };
-        let mut rows: Vec<Row> = (0..terms as u32).into_par_iter().filter_map(row).collect();
+        let mut rows: Vec<Row> = terms.totals.par_iter().enumerate().filter_map(row).collect();
         rows.par_sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.term.cmp(&b.term)));
         Ok((hits.len(), rows))
+    }
+}
+
+/// The terms that are tallied: the whole vocabulary, or for a small group just its own and the named ones.
+struct Terms {
+    totals: Vec<Counted>,
+    /// Where each is in `totals`, unless that is at its own number.
+    places: Option<HashMap<u32, usize>>,
+}
+
+impl Terms {
+    fn new(view: &View, context: &Context) -> Result<Self> {
+        if !view.is_small_for_its_vocabulary() {
+            return Ok(Self {
+                totals: (0..).zip(view.term_counts(context.progress)?).collect(),
+                places: None,
+            });
+        }
+        let totals = counts::ranked(view, |_, _| true, context)?;
+        let places = totals.iter().map(|&(term, _)| term).zip(0..).collect();
+        Ok(Self { totals, places: Some(places) })
+    }
+
+    #[inline]
+    fn place(&self, term: u32) -> usize {
+        self.places.as_ref().map_or(term as usize, |places| places[&term])
     }
 }
 
@@ -216,7 +241,7 @@ struct Near {
     last: u32,
 }
 
-/// One thread's counts, by term.
+/// One thread's counts, by a term's place.
 struct Tally {
     in_hits: Vec<u64>,
     near: Vec<Near>,
@@ -252,7 +277,12 @@ impl Tally {
         self.hit_tokens += hit_tokens;
     }
 
-    fn count(&mut self, reader: &mut Reader, document: u32) -> Result<(), lexburst_index::Error> {
+    fn count(
+        &mut self,
+        reader: &mut Reader,
+        document: u32,
+        terms: &Terms,
+    ) -> Result<(), lexburst_index::Error> {
         let (in_hits, near, zones) = (&mut self.in_hits[..], &mut self.near[..], &self.zones[..]);
         reader.occurrences(
             document,
@@ -260,10 +290,12 @@ impl Tally {
             |found| {
                 let zones = &zones[found.position as usize - 1..][..found.width as usize];
                 match zones[0] {
-                    Zone::Hit => in_hits[found.term as usize] += 1,
-                    _ if found.width > 1 && zones.contains(&Zone::Hit) => in_hits[found.term as usize] += 1,
+                    Zone::Hit => in_hits[terms.place(found.term)] += 1,
+                    _ if found.width > 1 && zones.contains(&Zone::Hit) => {
+                        in_hits[terms.place(found.term)] += 1
+                    }
                     Zone::Near => {
-                        let near = &mut near[found.term as usize];
+                        let near = &mut near[terms.place(found.term)];
                         near.count += 1;
                         near.docs +=
                             u32::from(std::mem::replace(&mut near.last, document + 1) != document + 1);
