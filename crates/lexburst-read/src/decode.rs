@@ -80,9 +80,9 @@ fn encoding_of(block: &[u8], is_last: bool) -> Option<&'static Encoding> {
         end = after_sign.or_else(before_character).unwrap_or(end);
     }
     // The library is slow, and learns nothing from plain words. It takes UTF-16 only in whole pairs of bytes.
+    let is_paired = block[start..end].contains(&0);
     let words = block[start..end].split_inclusive(u8::is_ascii_whitespace);
-    let mut sample =
-        Vec::from_iter(words.filter(|word| !word.is_ascii() || word.contains(&0)).take(WORDS)).concat();
+    let mut sample = Vec::from_iter(words.filter(|word| is_paired || !word.is_ascii()).take(WORDS)).concat();
     sample.resize(sample.len().next_multiple_of(2), b' ');
     let guess = Encoding::for_label(disarm::api::detect_encoding(&sample).label.as_bytes());
     guess.filter(|&guess| guess != UTF_8 || ascii < block.len())

@@ -123,6 +123,9 @@ fn encodings_and_line_ends_give_the_same_text() {
     let plain = "Le café était fermé\n";
     assert_eq!(texts("a.txt", &utf16(plain, u16::to_le_bytes) as &Vec<u8>), [plain]);
     assert_eq!(texts("a.txt", utf16(plain, u16::to_be_bytes)), [plain]);
+    for spaced in ["\nLe café était fermé\n", "Le “café” était fermé\n"] {
+        assert_eq!(texts("a.txt", utf16(spaced, u16::to_le_bytes)), [spaced]);
+    }
     for bytes in [
         format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         text.replace('\n', "\r").into_bytes(),
