@@ -9,6 +9,9 @@ use crate::{Context, Result};
 
 /// The terms of a document of up to so many tokens are quicker to sort than to find among all the others.
 const SORTED_TOKENS: u32 = 32;
+/// The counts of more terms than this are not in the cache. They are fetched together for a batch of uses.
+const CACHED_TERMS: usize = 1 << 18;
+const USES_IN_BATCH: usize = 1 << 12;
 
 /// How often each term of the vocabulary occurs in each document. This is a stage of progress.
 pub(crate) fn counts(view: &View, context: &Context) -> Result<Csr<u32>> {
@@ -22,14 +25,24 @@ pub(crate) fn counts(view: &View, context: &Context) -> Result<Csr<u32>> {
         let mut counter = counter.unwrap_or_else(|| RowCounter::new(terms));
         let (mut reader, mut part, mut few) = (view.reader(), Csr::new(terms), Vec::new());
         for document in documents {
+            few.clear();
             if view.length(document) <= SORTED_TOKENS {
-                few.clear();
                 reader.occurrences(document, |found| few.push(found.term))?;
                 part.push_cells(counter.by_sorting(&mut few));
-            } else {
-                reader.occurrences(document, |found| counter.add(found.term))?;
-                part.push_cells(counter.finish());
+                continue;
             }
+            if terms <= CACHED_TERMS {
+                reader.occurrences(document, |found| counter.add(found.term))?;
+            } else {
+                reader.occurrences(document, |found| {
+                    few.push(found.term);
+                    if few.len() == USES_IN_BATCH {
+                        few.drain(..).for_each(|term| counter.add(term));
+                    }
+                })?;
+                few.iter().for_each(|&term| counter.add(term));
+            }
+            part.push_cells(counter.finish());
         }
         idle().push(counter);
         context.progress.step(tokens)?;

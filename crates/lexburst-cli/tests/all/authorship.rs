@@ -291,6 +291,21 @@ fn thousands_of_short_texts_are_learnt_from_and_their_p_values_hold() {
 }
 
 #[test]
+fn p_values_hold_for_a_few_writers_who_take_turns_and_differ_in_how_plain_they_are() {
+    let line = |n: u64| {
+        let (writer, mut random) = (n % 4, stream(1, n));
+        let word = |_| match random.random_bool([0.5, 0.08][writer as usize % 2]) {
+            true => format!("a{writer}x{} ", random.random_range(0..30)),
+            false => format!("w{} ", random.random_range(0..300)),
+        };
+        let set = ["known", "asked"][usize::from(n >= 24_000)];
+        record(&n.to_string(), &format!("a{writer}"), set, (0..12).map(word).collect())
+    };
+    let rows = run("verify", (0..26_000).map(line), &["--train", "set=known", "--evaluate"]).rows();
+    assert!((0.03..0.07).contains(&measure(&rows, "frr")), "{rows:?}");
+}
+
+#[test]
 fn more_scores_than_memory_holds_are_refused() {
     let records = (0..1_000).map(|n| json!({"author": n % 200, "text": format!("w{n}")}));
     run("verify", records, &["--memory", "1M"])

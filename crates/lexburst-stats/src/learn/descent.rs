@@ -18,8 +18,8 @@ const MOST_PASSES: usize = 1000;
 /// Rows that are well beyond every margin are set aside, until one pass in so many takes all rows again.
 const WHOLE_EVERY: usize = 5;
 const WELL_BEYOND: f32 = 0.05;
-/// Of the next row. The processor looks ahead by itself along a longer one.
-const PREFETCHED_COLUMNS: usize = 32;
+/// The weights of a column are asked for so many cells before their use, in the same row or the one before.
+const CELLS_AHEAD: usize = 64;
 /// Every row jolts the biases, so their mean over so many of the last is taken.
 const AVERAGED_ROWS: usize = 1024;
 const LANES: usize = 16;
@@ -138,16 +138,17 @@ impl<const L: usize> WithSimd for &mut Block<'_, L> {
                 rows.prefetch(later as usize);
                 prefetch(&of_rows[later as usize]);
             }
-            if let Some(&next) = order.get(at + 1) {
-                for &column in rows.row(next as usize).columns.iter().take(PREFETCHED_COLUMNS) {
-                    prefetch(of_columns.as_ptr().wrapping_add(column as usize));
-                }
-            }
             let row = order[at] as usize;
             let (cells, [penalty, whole], mut scores) = (rows.row(row), descent.diagonal[row], *biases);
-            for (&column, &value) in cells.columns.iter().zip(cells.values) {
-                add_in_vectors(simd, &mut scores, value, &of_columns[column as usize]);
+            let next = order.get(at + 1).map_or(&[][..], |&next| rows.row(next as usize).columns);
+            let ask = |&column: &u32| prefetch(of_columns.as_ptr().wrapping_add(column as usize));
+            let (later, mut next) =
+                (cells.columns.get(CELLS_AHEAD..).unwrap_or(&[]), next.iter().take(CELLS_AHEAD));
+            for (cell, (column, value)) in cells.iter().enumerate() {
+                later.get(cell).or_else(|| next.next()).inspect(|column| ask(column));
+                add_in_vectors(simd, &mut scores, value, &of_columns[column]);
             }
+            next.for_each(ask);
             let (mut sides, mut targets, mut classes) = ([-1.0; L], [outside; L], members[row]);
             while classes != 0 {
                 let lane = classes.trailing_zeros() as usize;

@@ -18,6 +18,7 @@ use crate::{Error, Result};
 const DELTA_WORDS: u32 = 1_000;
 const GAP_WORDS: u32 = 50;
 const LEAST_PENALTY: f32 = 0.1;
+const FOLDS: usize = 10;
 /// With more known pieces than this, a few folds are enough.
 pub(super) const MANY_PIECES: usize = 1_500;
 /// With more than this, the linear model is found by descent, and a sample of one fold is enough to calibrate it.
@@ -126,29 +127,29 @@ impl<'a> Learner<'a> {
     }
 
     /// What `test` makes of each of `texts`, given a verifier for its size. Where there is text to spare,
-    /// half is held out, which errs on the side of the honest.
+    /// half is held out, which errs on the side of the honest. That needs renormalised scores: the others may be
+    /// greater from a model of less text, so their models must be nearly the whole one.
     pub fn test_claims<T: Send>(
         &self,
         texts: &[Reading],
         test: impl Fn(&Verifier, &Reading) -> T + Sync,
     ) -> Result<Vec<T>> {
-        Ok(self.hold_out_in(2)?.judge(
-            texts,
-            |held_out| Verifier::new(held_out, self.study.renormalises()),
-            test,
-        ))
+        let renormalises = self.study.renormalises();
+        let held_out = self.hold_out_in(if renormalises { 2 } else { FOLDS })?;
+        Ok(held_out.judge(texts, |held_out| Verifier::new(held_out, renormalises), test))
     }
 
     fn hold_out_in(&self, folds_if_many: usize) -> Result<HeldOut<'_>> {
         let options = self.study.options;
         // Without `--train`, `--folds` is the number of outer folds.
         let told = options.folds.filter(|_| !(options.evaluate && options.train.is_empty()));
-        let by_default = if self.pieces.len() <= MANY_PIECES { 10 } else { folds_if_many };
+        let by_default = if self.pieces.len() <= MANY_PIECES { FOLDS } else { folds_if_many };
+        let all_folds_up_to = if by_default == FOLDS { MANY_PIECES } else { VERY_MANY_PIECES };
         let folds =
             self.known.folds(told.map_or(by_default, |folds| folds as usize), self.study.context.seed);
         let splits = (0..folds.count).map(|fold| folds.split(fold));
         let splits = splits.filter(|(chosen, _)| self.known.has_rivals(chosen));
-        let splits = if told.is_none() && self.pieces.len() > VERY_MANY_PIECES {
+        let splits = if told.is_none() && self.pieces.len() > all_folds_up_to {
             self.enough_of(splits)
         } else {
             splits.collect()
@@ -168,6 +169,8 @@ impl<'a> Learner<'a> {
         for (chosen, mut held) in splits {
             let counts = self.known.counts(&chosen);
             held.retain(|&row| counts[self.known.author_of[row as usize] as usize] > 0);
+            // Where authors take turns, every second text would otherwise be by the same ones.
+            held.sort_by_key(|&row| self.known.author_of[row as usize]);
             let document = |&row: &u32| self.pieces[row as usize].document;
             let held =
                 spread(&Vec::from_iter(held.chunk_by(|a, b| document(a) == document(b))), VERY_MANY_PIECES);

@@ -2,6 +2,7 @@
 
 use lexburst_index::View;
 use lexburst_index::wording::thousands;
+use lexburst_stats::authorship::spread;
 use lexburst_stats::learn::{Bayes, Classes, Dcm, Folds, Linear, Scores, Svm};
 use lexburst_stats::sparse::{Csr, places_of};
 use lexburst_stats::weights::Norm;
@@ -113,6 +114,19 @@ impl<'a> Learner<'a> {
             (*strata.entry(first).or_insert(next), self.units[document as usize])
         };
         documents.iter().map(of_document).unzip()
+    }
+
+    /// At most `most` of `documents`, in order. They are spread through each class, since where classes take
+    /// turns every second document would miss some.
+    pub fn sample(&self, documents: &[u32], most: usize) -> Vec<u32> {
+        if documents.len() <= most {
+            return documents.to_vec();
+        }
+        let mut by_class = Vec::from_iter(self.strata_and_units(documents).0.into_iter().zip(documents));
+        by_class.sort_unstable();
+        let mut kept = Vec::from_iter(spread(&by_class, most).into_iter().map(|(_, &document)| document));
+        kept.sort_unstable();
+        kept
     }
 
     /// Whether a model of so many classes is small enough to be learnt beside another.

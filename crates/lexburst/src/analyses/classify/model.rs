@@ -4,7 +4,6 @@
 use std::collections::HashSet;
 
 use lexburst_index::wording::thousands;
-use lexburst_stats::authorship::spread;
 use lexburst_stats::learn::{Blend, Classes, Folds, Odds, Scores, Tallies, best};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -140,7 +139,7 @@ fn validate(
     for fold in 0..folds.count {
         let (learnt, mut held) = learner::split(&folds, fold, documents);
         let tokens = learner.view.subset(&learnt).tokens().max(ENOUGH_TOKENS);
-        let learnt = spread(&learnt, (learnt.len() as u64 * ENOUGH_TOKENS).div_ceil(tokens) as usize);
+        let learnt = learner.sample(&learnt, (learnt.len() as u64 * ENOUGH_TOKENS).div_ceil(tokens) as usize);
         let (classes, terms) = (learner.members(&learnt, labels), learner.terms_of(&learnt, labels.len()));
         if classes.exclusive {
             // A class that was held out whole could not have been predicted.
@@ -152,7 +151,7 @@ fn validate(
             continue;
         }
         let enough = ENOUGH_SCORES[usize::from(!classes.exclusive)] / labels.len();
-        let held = spread(&held, enough.max(ENOUGH_HELD_OUT));
+        let held = learner.sample(&held, enough.max(ENOUGH_HELD_OUT));
         let mut candidates = scores.iter_mut();
         descend(learner, (&learnt, &classes), terms, sizes, |fitted| {
             let parts = candidates.next().expect("one visit a candidate");
