@@ -39,12 +39,15 @@ impl Stemmer {
         if is_small_ascii || !word.chars().any(char::is_uppercase) {
             return self.stem_lower_case(word);
         }
-        let lower = word.to_lowercase();
-        let mut capitals = word.chars().map(char::is_uppercase);
-        let cased = |letter: char| {
-            let mut upper = letter.to_uppercase();
-            let is_capital = capitals.next() == Some(true) && upper.len() == 1;
-            upper.next().filter(|_| is_capital).unwrap_or(letter)
+        // İ is the one capital whose lower case is two characters.
+        let lower = word.replace('İ', "i").to_lowercase();
+        let mut written = word.chars();
+        let cased = |letter: char| match (written.next(), letter.to_uppercase()) {
+            (Some('İ'), _) if letter == 'i' => 'İ',
+            (Some(own), mut upper) if own.is_uppercase() && upper.len() == 1 => {
+                upper.next().unwrap_or(letter)
+            }
+            _ => letter,
         };
         self.stem_lower_case(&lower).chars().map(cased).collect()
     }

@@ -65,6 +65,7 @@ fn capitals_survive_stemming() {
         ("english", "McDonalds", "McDonald"),
         ("german", "Häuser", "Haus"),
         ("german", "Ärzte", "Arzt"),
+        ("english", "İSTANBULS", "İSTANBUL"),
         ("german", "STRASSEN", "STRASS"),
         ("german", "Straßen", "Strass"),
         ("ru", "Книги", "Книг"),
