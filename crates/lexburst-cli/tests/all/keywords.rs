@@ -76,8 +76,9 @@ fn every_way_to_name_the_sides_gives_one_table() {
 #[test]
 fn very_many_groups_keep_only_the_rows_that_say_something() {
     let scratch = Scratch::new();
-    let text =
-        |n: usize| format!("the w{} w{} {}", n % 3000, n % 2999, if n % 1000 == 0 { "a" } else { "b" });
+    let text = |n: usize| {
+        format!("the w{} w{} {}", n % 3000, n % 2999, if n.is_multiple_of(1000) { "a" } else { "b" })
+    };
     scratch.write_records("a.jsonl", (0..15_000).map(|n| json!({"group": n % 1000, "text": text(n)})));
     let groups = scratch.run(&["keywords", "a.jsonl", "--by", "group"]);
     let first = groups.says(&["to spare most of"]).rows().into_iter().filter(|row| row.text("group") == "0");

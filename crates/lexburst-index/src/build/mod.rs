@@ -121,7 +121,7 @@ impl Builder {
             let Feed { input, intake } = &mut *feed;
             let wanted = if intake.admitter.waiting() < wave_chunks { wave_chunks } else { 0 };
             let write = || unwritten.drain(..).try_for_each(|chunk| store.append(chunk, &dictionaries));
-            let encode = || -> Result<(Vec<Chunk>, Vec<(Encoded, u64)>), Error> {
+            let encode = || -> Result<(Vec<Chunk>, Vec<_>), Error> {
                 intake.admit()?;
                 let chunks;
                 (chunks, is_full) = intake.admitter.take(2 * wave_chunks, |piece| {

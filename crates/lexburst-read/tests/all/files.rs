@@ -61,11 +61,11 @@ fn a_folder_gives_its_references_but_not_its_results_or_indexes() {
 }
 
 #[test]
-fn an_early_stray_byte_does_not_change_the_encoding() {
-    for gap in [0, 100_000] {
-        let bytes = [b"\xa0\n", " ".repeat(gap).as_bytes(), "“Curiouser,” said Alice\n".as_bytes()].concat();
-        assert_says(&failure("a.txt", bytes), &["line 1", "UTF-8"]);
-    }
+fn an_early_stray_byte_gets_a_note_of_the_guess_and_is_found_once_the_encoding_is_named() {
+    let bytes = [b"\xa0\n", "“Curiouser,” said Alice\n".as_bytes()].concat();
+    assert_says(&notes("a.txt", &bytes), &["read 1 file as", "--encoding"]);
+    let named = ReadOptions { encoding: Some("utf-8".into()), ..Default::default() };
+    assert_says(&read_all(&[input("a.txt", bytes)], &named).unwrap_err().to_string(), &["line 1", "UTF-8"]);
 }
 
 #[cfg(unix)]
