@@ -6,6 +6,8 @@ use super::sample::{Cell, LengthClasses};
 
 /// Up to this many units that hold the term keep their own scores.
 const KEPT_APART: usize = 48;
+/// The same for a fine population.
+const FINELY_KEPT_APART: usize = 1024;
 /// Bins for scores of one sign, four to a doubling.
 const BINS: usize = 96;
 /// Units that lack the term and are expected to hold it fewer times than this are condensed together.
@@ -22,6 +24,8 @@ pub(super) struct Group {
 #[derive(Default)]
 pub(super) struct Population {
     pub groups: Vec<Group>,
+    /// Whether many more units are to keep their own scores.
+    pub is_fine: bool,
     scores: Vec<f64>,
 }
 
@@ -58,7 +62,7 @@ impl Population {
 
     fn start(&mut self, scores: impl ExactSizeIterator<Item = f64>) {
         self.groups.clear();
-        if scores.len() <= KEPT_APART {
+        if scores.len() <= if self.is_fine { FINELY_KEPT_APART } else { KEPT_APART } {
             return self.groups.extend(scores.map(|score| Group { score, size: 1.0 }));
         }
         self.scores.clear();

@@ -5,6 +5,7 @@
 //! Only the tail on the observed side is measured; `ln_two_sided` allows for the other.
 
 mod exact;
+mod few;
 mod kernel;
 mod sampler;
 mod tail;
@@ -48,14 +49,15 @@ pub(super) struct Term<'a> {
 #[derive(Default)]
 pub(super) struct Scratch {
     /// The term's relative frequencies and its residuals, each with whether it is mirrored; empty until needed.
-    scores: [(Population, bool); 2],
+    /// First as most draws need them, then as fine populations.
+    scores: [[(Population, bool); 2]; 2],
     tails: tail::Tails,
     subsets: exact::Subsets,
 }
 
 impl<'a> Term<'a> {
     pub fn new(cells: &'a [Cell], scratch: &'a mut Scratch) -> Self {
-        scratch.scores.iter_mut().for_each(|(population, _)| population.groups.clear());
+        scratch.scores.iter_mut().flatten().for_each(|(population, _)| population.groups.clear());
         let (total, rate_sum) =
             cells.iter().fold((0.0, 0.0), |(total, rates), cell| (total + cell.count, rates + cell.rate()));
         Self { cells, total, rate_sum, scratch }
@@ -112,8 +114,12 @@ impl Design {
         } else {
             let Scratch { scores, tails, .. } = &mut **scratch;
             let (drawn, ln_arrangements) = (self.drawn as f64, self.ln_arrangements);
+            // A sum of two shows the lumps of condensed scores most, and costs least to count without them.
+            let is_fine = self.drawn == 2;
+            let scores = &mut scores[usize::from(is_fine)];
             let [(rates, _), (residuals, _)] = scores;
             if rates.groups.is_empty() {
+                (rates.is_fine, residuals.is_fine) = (is_fine, is_fine);
                 rates.set_rates(cells, mean, units);
                 residuals.set_residuals(cells, rate, &self.classes);
                 scores.iter_mut().for_each(|(_, is_mirrored)| *is_mirrored = false);

@@ -12,9 +12,6 @@ use crate::keyness::population::Group;
 
 /// The relative standard error at which sampling stops.
 const PRECISION: f64 = 0.03;
-/// A tail that is surely above this is far from any level, and may have this larger error.
-const DULL: f64 = 0.15;
-const DULL_PRECISION: f64 = 0.08;
 /// Outcomes rarer than this under the tilt are left out.
 const RARE: f64 = 2e-5;
 
@@ -37,16 +34,14 @@ impl Sampler {
         ln_known: f64,
         uniforms: &Uniforms,
     ) -> f64 {
-        let ln_bound = tilt.ln_bound - draw.ln_arrangements;
-        let (known, dull) = ((ln_known - ln_bound).exp(), DULL * (-ln_bound).exp());
+        let known = (ln_known - (tilt.ln_bound - draw.ln_arrangements)).exp();
         self.prepare(groups, tilt, bulk, draw);
         let (mut hits, mut squares, mut rounds) = (0.0, 0.0, 0.0);
         for sums in uniforms.play(&self.plan) {
             (hits, squares, rounds) = (hits + sums[0], squares + sums[1], rounds + BLOCK as f64);
             let error = (squares - hits * hits / rounds).max(0.0).sqrt();
-            let precision = if hits - 3.0 * error > dull * rounds { DULL_PRECISION } else { PRECISION };
             let is_outdone = hits + 4.0 * error < known * rounds;
-            if hits > 0.0 && (error <= precision * hits || is_outdone) {
+            if hits > 0.0 && (error <= PRECISION * hits || is_outdone) {
                 break;
             }
         }
@@ -83,7 +78,7 @@ impl Sampler {
         let per_unit = if expected > 0.0 { bulk.sd * bulk.sd / expected } else { 0.0 };
         self.plan.noise = [(per_unit * wanted) as f32, per_unit as f32];
 
-        let numbers = (0..=self.plan.steps.len()).map(|taken| wanted - taken as f64);
+        let numbers = (0..=self.plan.steps.iter().count()).map(|taken| wanted - taken as f64);
         // A round's weight is the chance that the bulk supplies the rest of the number drawn.
         self.plan.weights.clear();
         if bulk.number_variance >= 8.0 {

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::TIED;
+use super::few::{FEW, sets_reaching};
 use super::kernel::{ROWS, Uniforms};
 use super::sampler::Sampler;
 use super::tilt::Tilt;
@@ -34,6 +35,9 @@ impl Tails {
         // Condensing the scores can even leave the observed sum just beyond the largest.
         if draw.sum >= largest - tied {
             return ln_choose(boundary as u64, from_boundary as u64) - draw.ln_arrangements;
+        }
+        if draw.drawn <= FEW {
+            return sets_reaching(groups, draw.drawn, draw.sum - tied).ln() - draw.ln_arrangements;
         }
         let ln_negligible = ln_known + draw.ln_arrangements;
         self.tilt.solve(groups, draw, ln_negligible);

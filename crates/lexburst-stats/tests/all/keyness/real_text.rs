@@ -81,6 +81,27 @@ fn news_has_its_keywords_and_their_tails_match_long_runs() {
 
 #[test]
 #[ignore = "needs LEXBURST_CORPORA"]
+fn middling_tails_match_plain_permutation_for_small_targets_too() {
+    let table = Table::new(&load(&["brown"]).documents, 20);
+    let targets: [&[usize]; 3] = [&[3, 200], &[10, 11, 400], &Vec::from_iter(0..44)];
+    for target in targets {
+        let side = |unit| if target.contains(&unit) { Side::Target } else { Side::Reference };
+        let sides = Vec::from_iter((0..table.counts.units()).map(side));
+        let found = table.compare(&sides, Test::Permutation);
+        let p = |term: usize| found.findings[term].p_value();
+        let terms = Vec::from_iter((0..found.findings.len()).filter(|&term| (0.02..0.9).contains(&p(term))));
+        let terms = Vec::from_iter(terms.iter().copied().step_by(terms.len() / 80));
+        let slow = permute(&table.counts, &sides, &terms, 100_000);
+        let mut errors =
+            Vec::from_iter(terms.iter().zip(slow).map(|(&term, slow)| (p(term) / slow).ln().abs()));
+        errors.sort_by(f64::total_cmp);
+        let (most, worst) = (errors[errors.len() * 9 / 10], errors[errors.len() - 1]);
+        assert!(most < 0.15 && worst < 2.0_f64.ln(), "{most} and {worst} for {} units", target.len());
+    }
+}
+
+#[test]
+#[ignore = "needs LEXBURST_CORPORA"]
 fn calibration_tells_the_tests_apart() {
     let table = Table::new(&load(&["brown"]).documents, 20);
     let tester = table.tester();
