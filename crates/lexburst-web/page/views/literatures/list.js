@@ -230,7 +230,10 @@ export function workbench(page, list, edits, step) {
   };
   const drawTitles = () => {
     const term = page.get("_term");
-    const wanted = term && page.order("bridges", { ...edited(list.titles), titles: true, term });
+    // Titles show no types, so the file of them is refused unless a type is chosen.
+    const { semantic_types: _, ...untyped } = list.titles;
+    const options = edited(list.titles.type ? list.titles : untyped);
+    const wanted = term && page.order("bridges", { ...options, titles: true, term });
     load(beside, page, async () =>
       wanted
         ? titles(page, wanted, list.names, list.corpora)
