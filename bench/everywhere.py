@@ -56,8 +56,8 @@ def seconds(name: str, on: Input, front: Front = fronts.command_line) -> float |
         first = front(bench, corpus, name, options)
     except fronts.Refused as refusal:
         return "refused" if refusal.applies else ""
-    except subprocess.TimeoutExpired:
-        return f"over {fronts.LONGEST} s"
+    except subprocess.TimeoutExpired as stopped:
+        return f"over {stopped.timeout:.0f} s"
     return min(
         [first, *(front(bench, corpus, name, options) for _ in range(2 if first < REPEATED_UNDER else 0))]
     )

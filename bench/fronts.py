@@ -14,7 +14,8 @@ from jobs import Options, flags
 
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 WRONG_USAGE = 2
-LONGEST = 150
+# A job is stopped after this long, or three times as long on a corpus of more than this size.
+LONGEST, LARGE = 60, 200 << 20
 
 
 class Refused(Exception):
@@ -31,7 +32,8 @@ def command_line(bench: Bench, corpus: Path, name: str, options: Options) -> flo
     files = [f"--output={bench.work / output}"] if output else []
     start = time.perf_counter()
     command = [str(bench.binary), name, str(corpus), *flags(options), *files]
-    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=LONGEST)
+    limit = LONGEST * (3 if corpus.stat().st_size > LARGE else 1)
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=limit)
     if done.returncode in (1, WRONG_USAGE):
         raise Refused(done.returncode, done.stderr)
     done.check_returncode()

@@ -421,7 +421,8 @@ class Commands:
         Parameters
         ----------
         test
-            Try only this test; may be repeated [default: all]
+            Try only this test; may be repeated [default: all, and those that resample on a sample of the
+            terms]
             permutation: Permutes whole units; holds its error rate
             binomial: Independent tokens at the reference's rate; one-sided
             inter-arrival: Texts built from the reference's gaps between occurrences; one-sided
