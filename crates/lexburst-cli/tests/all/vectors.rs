@@ -112,3 +112,20 @@ fn terms_can_be_limited_and_an_empty_document_keeps_its_row() {
     assert_eq!(terms(&["--max-share", "1"]), terms(&[]));
     scratch.run(&["vectors", "a.jsonl", "--min-docs", "9"]).fails(1, &["no terms", "--min-docs"]);
 }
+
+#[test]
+fn a_table_that_is_written_in_parts_has_every_row_in_order() {
+    // Document `n` uses each of its terms once more than the next, and every seventh is empty.
+    let terms = |n: usize| {
+        (0..if n.is_multiple_of(7) { 0 } else { 12 }).map(move |rank| (format!("w{}", n + rank), 12 - rank))
+    };
+    let text = |n| String::from_iter(terms(n).map(|(term, count)| format!("{term} ").repeat(count)));
+    let scratch = Scratch::new();
+    scratch.write_records("a.jsonl", (0..16_000).map(|n| json!({"id": n, "year": n % 50, "text": text(n)})));
+    let mut expected = "doc\tterm\tweight\tyear\n".to_owned();
+    for n in 0..16_000 {
+        expected.extend(terms(n).map(|(term, count)| format!("{n}\t{term}\t{count}.0\t{}\n", n % 50)));
+        expected.extend(n.is_multiple_of(7).then(|| format!("{n}\t\t\t{}\n", n % 50)));
+    }
+    assert!(scratch.run(&["vectors", "a.jsonl", "--weight", "count", "--show", "year"]).stdout == expected);
+}

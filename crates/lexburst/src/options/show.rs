@@ -18,16 +18,27 @@ pub struct Show {
 }
 
 /// The fields that [`Show`] names, each once.
-pub(crate) struct ShownFields<'a>(Vec<(String, ViewField<'a>)>);
+pub(crate) struct ShownFields<'a>(Vec<(String, Shown<'a>)>);
+
+/// The type of its column depends on the whole field, not on which rows are shown.
+struct Shown<'a> {
+    field: ViewField<'a>,
+    is_number: bool,
+    is_whole: bool,
+}
 
 impl Show {
     /// Looks the fields up. Do so before any long work, which a misspelt name would waste.
     pub(crate) fn fields<'a>(&self, view: &'a View) -> Result<ShownFields<'a>> {
-        let mut fields: Vec<(String, ViewField)> = Vec::new();
+        let mut fields: Vec<(String, Shown)> = Vec::new();
         for typed in &self.show {
             let name = lexburst_read::field_name(typed);
             if fields.iter().all(|(other, _)| *other != name) {
-                fields.push((name, view.field(typed)?));
+                let field = view.field(typed)?;
+                let is_number = !field.is_list() && field.kind() == Kind::Number;
+                let is_whole =
+                    is_number && field.values().iter().all(|value| value.to_string().parse::<i64>().is_ok());
+                fields.push((name, Shown { field, is_number, is_whole }));
             }
         }
         Ok(ShownFields(fields))
@@ -48,15 +59,14 @@ impl<'a, Row> TableBuilder<'a, Row> {
     }
 }
 
-/// The type of the column depends on the whole field, not on which rows are shown.
-fn column_of(field: &ViewField, documents: impl Iterator<Item = u32>) -> Column {
+fn column_of(shown: &Shown, documents: impl Iterator<Item = u32>) -> Column {
     let cells = documents.map(|document| {
-        let values: Vec<String> = field.of(document).map(Value::to_string).collect();
+        let values: Vec<String> = shown.field.of(document).map(Value::to_string).collect();
         (!values.is_empty()).then(|| values.join(LIST_SEPARATOR))
     });
-    if field.is_list() || field.kind() != Kind::Number {
+    if !shown.is_number {
         Column::Text(cells.collect())
-    } else if field.values().iter().all(|value| value.to_string().parse::<i64>().is_ok()) {
+    } else if shown.is_whole {
         Column::Whole(cells.map(|cell| cell?.parse().ok()).collect())
     } else {
         Column::Real(cells.map(|cell| cell?.parse().ok().filter(|real: &f64| real.is_finite())).collect())

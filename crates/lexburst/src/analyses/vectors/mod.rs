@@ -1,17 +1,19 @@
 //! The weight of each term in each document.
 
 mod market;
+mod rows;
+
+use std::sync::Arc;
 
 use lexburst_index::wording::counted;
 use lexburst_index::{Condition, View};
 use lexburst_stats::sparse::Csr;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::labels::Split;
 use crate::options::Show;
 use crate::vectorizer::{self, Columns, Weighting};
-use crate::{About, Analysis, Context, Matrix, Needs, Outcome, Product, Result, Table};
+use crate::{About, Analysis, Context, Matrix, Needs, Outcome, Product, Result, Stream, Table};
 
 /// The options of `vectors`.
 #[derive(clap::Args, Clone, Debug, Default, Serialize)]
@@ -39,9 +41,6 @@ pub struct Vectors {
     #[serde(flatten)]
     pub show: Show,
 }
-
-/// A document, and a place in its row. One with no terms has the place 0.
-type Entry = (u32, u32);
 
 impl Analysis for Vectors {
     const ABOUT: About = About {
@@ -84,26 +83,26 @@ impl Analysis for Vectors {
             context.note("Matrix Market has no place for the fields of --show; --save-docs lists them");
         }
 
+        let names = (0..terms.len() as u32).map(|column| name(column).to_owned()).collect();
+        let matrix = Matrix { cells: matrix, documents: ids, terms: names };
+
         // The table is much larger than the matrix, and is not made where the matrix takes its place.
-        let wanted = if makes(&market::MATRIX) { Some(0) } else { context.rows_shown };
-        let (entries, unmade_rows) = entries(&matrix, wanted.filter(|&rows| rows == 0 || self.top.is_none()));
-        let row = |entry: &Entry| matrix.row(entry.0 as usize);
-        let table = Table::of(&entries)
-            .text("doc", |entry| Some(&ids[entry.0 as usize]))
-            .text("term", |entry| Some(name(*row(entry).columns.get(entry.1 as usize)?)))
-            .real("weight", |entry| row(entry).values.get(entry.1 as usize).copied())
-            .shown(&fields, |entry| entry.0);
+        let streams = context.streams && !makes(&market::MATRIX);
+        let wanted = if streams || makes(&market::MATRIX) { Some(0) } else { context.rows_shown };
+        let wanted = wanted.filter(|&rows| rows == 0 || self.top.is_none());
+        let (table, unmade_rows) = rows::first(&matrix, wanted.unwrap_or(usize::MAX), &fields);
         let caption = "The weight of each term in each document, the heaviest first.";
-        let mut outcome = Outcome { unmade_rows, ..Outcome::new(table.finish(), caption, None) };
+        let mut outcome = Outcome { unmade_rows, ..Outcome::new(table, caption, None) };
         outcome
             .table
             .settings
             .extend(serde_json::json!(self.weighting.scheme()).as_object().cloned().unwrap_or_default());
         let outcome = outcome
-            .with_product(market::MATRIX, context, || Ok(market::write(&matrix)))?
+            .with_product(market::MATRIX, context, || Ok(market::write(&matrix.cells)))?
             .with_product(market::DOCS, context, || {
                 let documents = Vec::from_iter(0..view.documents());
-                let table = Table::of(&documents).text("doc", |&document| Some(&ids[document as usize]));
+                let table =
+                    Table::of(&documents).text("doc", |&document| Some(&matrix.documents[document as usize]));
                 market::as_tsv(table.shown(&fields, |&document| document).finish())
             })?
             .with_product(market::TERMS, context, || {
@@ -111,8 +110,12 @@ impl Analysis for Vectors {
                 let table = Table::of(&columns).text("term", |column| Some(name(column.0)));
                 market::as_tsv(table.real("factor", |column| *column.1).finish())
             })?;
-        let terms = (0..terms.len() as u32).map(|column| name(column).to_owned()).collect();
-        Ok(Outcome { matrix: Some(Matrix { cells: matrix, documents: ids, terms }), ..outcome })
+        if !streams {
+            return Ok(Outcome { matrix: Some(matrix), ..outcome });
+        }
+        let (view, show) = (view.clone(), self.show.clone());
+        let stream = Stream::Rows(Arc::new(move |_, take| rows::all(&matrix, &show.fields(&view)?, take)));
+        Outcome { unmade_rows: 0, ..outcome }.with_stream(stream, context)
     }
 }
 
@@ -128,20 +131,4 @@ impl Vectors {
             }
         })
     }
-}
-
-/// The entries of as many documents as give the `wanted` number, and how many entries the others have.
-fn entries(matrix: &Csr<f64>, wanted: Option<usize>) -> (Vec<Entry>, usize) {
-    let sizes = || matrix.iter().map(|row| row.columns.len().max(1));
-    let starts = sizes().scan(0, |start, size| Some(std::mem::replace(start, *start + size)));
-    let documents = starts.take_while(|&start| wanted.is_none_or(|wanted| start < wanted)).count();
-    let mut entries = Vec::with_capacity(sizes().take(documents).sum());
-    for (document, size) in (0..documents as u32).zip(sizes()) {
-        entries.extend((0..size as u32).map(|place| (document, place)));
-    }
-    entries.par_chunk_by_mut(|a, b| a.0 == b.0).for_each(|own| {
-        let weights = matrix.row(own[0].0 as usize).values;
-        own.sort_by(|a, b| weights[b.1 as usize].total_cmp(&weights[a.1 as usize]));
-    });
-    (entries, sizes().skip(documents).sum())
 }
