@@ -22,10 +22,13 @@ const EPISODES_TO_MERGE: usize = 1000;
 /// A burst is compared only with the one that founded an episode, so a lesser term that two stories share
 /// does not chain them together.
 pub struct Episodes {
-    of_cell: Vec<Vec<u32>>,
+    /// Side by side, and not in a list for each cell, so that the cells of a burst are read in order.
+    of_cell: Vec<[u32; EPISODES_A_CELL]>,
+    remembered: Vec<u8>,
     founders: Vec<Vec<u32>>,
     cores: Vec<Core>,
     shared: Vec<u32>,
+    /// Room for every episode, and one more.
     touched: Vec<u32>,
 }
 
@@ -33,11 +36,12 @@ impl Episodes {
     /// No episodes yet, among this many cells.
     pub fn new(cells: usize) -> Self {
         Self {
-            of_cell: vec![Vec::new(); cells],
+            of_cell: vec![[0; EPISODES_A_CELL]; cells],
+            remembered: vec![0; cells],
             founders: Vec::new(),
             cores: Vec::new(),
             shared: Vec::new(),
-            touched: Vec::new(),
+            touched: vec![0],
         }
     }
 
@@ -59,22 +63,26 @@ impl Episodes {
 
     /// The episode that a burst would join.
     pub fn nearest(&mut self, cells: &[u32], time: Range<usize>) -> Option<usize> {
-        for &episode in cells.iter().flat_map(|&cell| &self.of_cell[cell as usize]) {
-            if self.shared[episode as usize] == 0 {
-                self.touched.push(episode);
+        let (mut touched, counts, places) = (0, &mut self.shared[..], &mut self.touched[..]);
+        for &cell in cells {
+            for &episode in &self.of_cell[cell as usize][..self.remembered[cell as usize].into()] {
+                // Whether an episode is new cannot be foretold, so there is no branch on it.
+                places[touched] = episode;
+                touched += usize::from(counts[episode as usize] == 0);
+                counts[episode as usize] += 1;
             }
-            self.shared[episode as usize] += 1;
         }
-        let suitable = self.touched.drain(..).map(|episode| episode as usize).filter_map(|episode| {
-            let (founder, shared) =
-                (&self.founders[episode], f64::from(std::mem::take(&mut self.shared[episode])));
-            let cosine = shared / (cells.len() as f64 * founder.len() as f64).sqrt();
-            let share = shared / cells.len() as f64;
-            let before = |cell: usize| founder.partition_point(|&own| (own as usize) < cell);
-            let by_chance = || (before(time.end) - before(time.start)) as f64 / time.len() as f64;
-            (cosine >= LEAST_COSINE || share >= LEAST_SHARE && share >= LEAST_LIFT * by_chance())
-                .then_some((cosine, episode))
-        });
+        let suitable =
+            self.touched[..touched].iter().map(|&episode| episode as usize).filter_map(|episode| {
+                let (founder, shared) =
+                    (&self.founders[episode], f64::from(std::mem::take(&mut self.shared[episode])));
+                let cosine = shared / (cells.len() as f64 * founder.len() as f64).sqrt();
+                let share = shared / cells.len() as f64;
+                let before = |cell: usize| founder.partition_point(|&own| (own as usize) < cell);
+                let by_chance = || (before(time.end) - before(time.start)) as f64 / time.len() as f64;
+                (cosine >= LEAST_COSINE || share >= LEAST_SHARE && share >= LEAST_LIFT * by_chance())
+                    .then_some((cosine, episode))
+            });
         suitable.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1))).map(|(_, episode)| episode)
     }
 
@@ -83,10 +91,12 @@ impl Episodes {
         self.founders.push(cells.to_vec());
         self.cores.extend((episode < EPISODES_TO_MERGE).then(|| Core::new(cells, time)));
         self.shared.push(0);
+        self.touched.push(0);
         for &cell in cells {
-            let episodes = &mut self.of_cell[cell as usize];
-            if episodes.len() < EPISODES_A_CELL {
-                episodes.push(episode as u32);
+            let remembered = &mut self.remembered[cell as usize];
+            if let Some(place) = self.of_cell[cell as usize].get_mut(usize::from(*remembered)) {
+                *place = episode as u32;
+                *remembered += 1;
             }
         }
         episode
