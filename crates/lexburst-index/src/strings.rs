@@ -10,6 +10,8 @@ use rayon::prelude::*;
 
 /// A thread gathers so many sorted strings at a time.
 const STRETCH: usize = if cfg!(test) { 4 } else { 1 << 11 };
+/// Only so many stretches are held at once, since small lists cannot be moved out of memory as long ones can.
+const WAVE: usize = if cfg!(test) { 2 } else { 64 };
 
 /// A list of strings, each known by its number.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,11 +54,20 @@ impl Strings {
             let counts = Vec::from_iter(stretch.iter().zip(texts).map(place));
             (distinct, counts)
         };
-        let stretches: Vec<(Self, Vec<u32>)> = order.par_chunks(STRETCH).enumerate().map(gather).collect();
-        let (mut all, mut places) = (Self::with_room(stretches.iter().map(|(some, _)| some)), vec![0; count]);
-        for ((some, counts), stretch) in stretches.into_iter().zip(order.chunks(STRETCH)) {
-            let first = all.append(&some);
-            stretch.iter().zip(counts).for_each(|(&(_, n), count)| places[n as usize] = first + count - 1);
+        let bytes = (0..count as u32).into_par_iter().map(|n| text(n).len()).sum();
+        let mut all = Self { text: String::with_capacity(bytes), ends: Vec::with_capacity(count) };
+        let mut places = vec![0; count];
+        for (wave, first_stretch) in order.chunks(STRETCH * WAVE).zip((0..).step_by(WAVE)) {
+            let numbered =
+                wave.par_chunks(STRETCH).enumerate().map(|(n, stretch)| (first_stretch + n, stretch));
+            let stretches: Vec<(Self, Vec<u32>)> = numbered.map(gather).collect();
+            for ((some, counts), stretch) in stretches.into_iter().zip(wave.chunks(STRETCH)) {
+                let first = all.append(&some);
+                stretch
+                    .iter()
+                    .zip(counts)
+                    .for_each(|(&(_, n), count)| places[n as usize] = first + count - 1);
+            }
         }
         (all, places)
     }

@@ -46,13 +46,13 @@ fn peak_heap(scratch: &Scratch, arguments: &[&str]) -> u64 {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_heap_stays_within_the_budget() {
-    let scratch = simulated("1M", "100k");
+    let scratch = simulated("3M", "300k");
     let command = ["freq", "a.lxb", "--ngrams", "1-2", "--threads", "2", "--memory"];
-    let [ample, scant] = ["2G", "80M"].map(|memory| {
+    let [ample, scant] = ["2G", "120M"].map(|memory| {
         peak_heap(&scratch, &[&command[..], &[memory, "-o", &format!("{memory}.tsv")]].concat())
     });
-    assert!(scant < 80_000_000 && ample > 120_000_000, "{scant} and {ample}");
-    assert!(scratch.read("2G.tsv") == scratch.read("80M.tsv"));
+    assert!(scant < 120_000_000 && ample > 180_000_000, "{scant} and {ample}");
+    assert!(scratch.read("2G.tsv") == scratch.read("120M.tsv"));
 }
 
 #[test]
